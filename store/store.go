@@ -1,0 +1,2 @@
+// Package store keeps stations, exclusions and history.
+package store
