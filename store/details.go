@@ -62,3 +62,16 @@ func (d *Details) take(other *Details, fields Fields) {
 		d.Tags = slices.Clone(other.Tags)
 	}
 }
+
+// given is the fields that d says something about. A name that only repeats the host says nothing.
+func (d *Details) given() (fields Fields) {
+	for field, set := range map[Fields]bool{
+		FieldName: d.Name != "" && d.Name != d.URL.Host, FieldStatusURL: !d.StatusURL.IsZero(),
+		FieldHomepage: d.Homepage != "", FieldCountry: d.Country != "", FieldTags: len(d.Tags) > 0,
+	} {
+		if set {
+			fields |= field
+		}
+	}
+	return fields
+}

@@ -1,2 +1,177 @@
-// Package store keeps stations, exclusions and history.
+// Package store keeps stations, exclusions and history in one data directory, and is the one filter:
+// unless its name says otherwise, no method returns anything of a station that opted out or was removed.
 package store
+
+import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	berrors "go.etcd.io/bbolt/errors"
+)
+
+// FormatVersion is the version of the data directory that this build reads and writes.
+const FormatVersion = 1
+
+// ErrLocked means that another process has the data directory open.
+var ErrLocked = errors.New("the data directory is in use by another tuneping process")
+
+const (
+	metaBucket       = "meta"
+	stationsBucket   = "stations"
+	routesBucket     = "routes"
+	exclusionsBucket = "exclusions"
+	titlesBucket     = "titles"
+	tracksBucket     = "tracks"
+	logBucket        = "log"
+)
+
+// Options changes how a store is opened. The zero value is the safe one.
+type Options struct {
+	// Throwaway skips fsync, for data that need not outlive the process.
+	Throwaway bool
+}
+
+// Store is an open data directory. It is safe for concurrent use.
+type Store struct {
+	dir     string
+	options Options
+	db      *bolt.DB
+	seed    maphash.Seed
+
+	// The locks are taken in this order.
+	sealing sync.Mutex   // one rewrite of the history files at a time
+	writing sync.Mutex   // one writer; it may read what mu guards without taking mu
+	files   sync.RWMutex // segments
+	mu      sync.RWMutex // everything from slots to unsaved
+
+	segments []*segment // newest first
+
+	slots      []*slot // by StationNum; 0 is unused
+	byID       map[string]*slot
+	exclusions exclusionIndex
+	dict       dictionary
+	hot        []record // the plays still in the log, oldest first
+	seq        uint64   // the sequence number of the newest play
+	unsaved    bool     // a slot has been seen since the last checkpoint
+
+	stationsVersion atomic.Uint64
+	changed         chan struct{}
+	queue           queue
+}
+
+// Open opens the data directory, and makes it if need be.
+func Open(dir string, options Options) (*Store, error) {
+	if err := os.MkdirAll(filepath.Join(dir, historyDir), 0o700); err != nil {
+		return nil, err
+	}
+	// A large first mapping spares readers the stall of a remap. It costs address space only.
+	db, err := bolt.Open(filepath.Join(dir, "tuneping.db"), 0o600, &bolt.Options{
+		Timeout: time.Millisecond, InitialMmapSize: 1 << (strconv.IntSize/16 + 26), NoSync: options.Throwaway,
+		FreelistType: bolt.FreelistMapType,
+	})
+	if errors.Is(err, berrors.ErrTimeout) {
+		return nil, ErrLocked
+	} else if err != nil {
+		return nil, err
+	}
+	s := &Store{
+		dir: dir, options: options, db: db, seed: maphash.MakeSeed(),
+		slots: []*slot{{}}, byID: map[string]*slot{},
+		changed: make(chan struct{}, 1),
+		queue:   queue{rows: map[rowKey]*[]byte{}, wake: make(chan struct{}, 1)},
+	}
+	if err := s.load(); err != nil {
+		return nil, errors.Join(err, s.closeFiles())
+	}
+	return s, nil
+}
+
+func (s *Store) load() error {
+	if err := s.checkFormat(); err != nil {
+		return err
+	}
+	err := s.db.View(func(tx *bolt.Tx) error {
+		for _, load := range []func(*bolt.Tx) error{
+			s.loadStations, s.loadRoutes, s.loadExclusions, s.loadDictionary, s.loadOnAir, s.loadCounts, s.loadLog,
+		} {
+			if err := load(tx); err != nil {
+				return fmt.Errorf("%s is damaged: %w", s.db.Path(), err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.findSegments(); err != nil {
+		return err
+	}
+	s.filter(s.slots[1:])
+	return s.recount()
+}
+
+func (s *Store) checkFormat() error {
+	var stored string
+	err := s.db.View(func(tx *bolt.Tx) error {
+		if meta := tx.Bucket([]byte(metaBucket)); meta != nil {
+			stored = string(meta.Get([]byte("format")))
+		}
+		return nil
+	})
+	switch {
+	case err != nil || stored == strconv.Itoa(FormatVersion):
+		return err
+	case stored != "":
+		return fmt.Errorf("the data has format version %s and this tuneping reads version %d; upgrade tuneping",
+			stored, FormatVersion)
+	}
+	return s.db.Update(func(tx *bolt.Tx) error {
+		for _, name := range []string{
+			metaBucket, stationsBucket, routesBucket, exclusionsBucket, titlesBucket, tracksBucket, logBucket,
+		} {
+			if _, err := tx.CreateBucket([]byte(name)); err != nil {
+				return err
+			}
+		}
+		return tx.Bucket([]byte(metaBucket)).Put([]byte("format"), []byte(strconv.Itoa(FormatVersion)))
+	})
+}
+
+// Dir is the data directory.
+func (s *Store) Dir() string { return s.dir }
+
+// Close commits what is waiting and releases the data directory.
+func (s *Store) Close() error {
+	return errors.Join(s.Flush(), s.checkpoint(), s.closeFiles())
+}
+
+func (s *Store) closeFiles() error {
+	s.files.Lock()
+	defer s.files.Unlock()
+	for _, seg := range s.segments {
+		seg.close()
+	}
+	return s.db.Close()
+}
+
+// appending is a bucket whose keys only rise, so that its pages can be filled.
+func appending(tx *bolt.Tx, name string) *bolt.Bucket {
+	b := tx.Bucket([]byte(name))
+	b.FillPercent = 1
+	return b
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,131 @@
+package store
+
+import (
+	"iter"
+	"math"
+	"slices"
+)
+
+const endOfTime = math.MaxUint32
+
+// history is one consistent view of all plays: the log's and the sealed ones.
+type history struct {
+	hot      []record
+	segments []*segment
+	close    func()
+}
+
+func (s *Store) openHistory() history {
+	s.files.RLock()
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return history{hot: s.hot, segments: s.segments, close: s.files.RUnlock}
+}
+
+// ofStation yields the station's plays first seen in [from, before), newest first.
+func (h history) ofStation(num StationNum, from, before uint32) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		// Lowering the bound at each play also skips one that is both in the log and in a file.
+		offer := func(p record) bool {
+			if p.first >= before {
+				return true
+			}
+			before = p.first
+			return p.first >= from && yield(p)
+		}
+		for i := len(h.hot) - 1; i >= 0; i-- {
+			if h.hot[i].station == num && !offer(h.hot[i]) {
+				return
+			}
+		}
+		for _, seg := range h.segments {
+			if seg.start >= before || seg.end <= from {
+				continue
+			}
+			for _, p := range seg.runs(byStation, uint32(num)) {
+				if !offer(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ofTitles returns the newest plays of the titles, which must rise, in [from, before) that keep accepts.
+// Those from files lack their gap.
+func (h history) ofTitles(titles []uint32, from, before uint32, limit int, keep func(record) bool) []record {
+	var found []record
+	take := func(p record) {
+		if p.first >= from && p.first < before && keep(p) {
+			found = append(found, p)
+		}
+	}
+	// A bit test keeps the scan of a full hour under a millisecond.
+	var sieve [1 << 10]bool
+	for _, title := range titles {
+		sieve[title%uint32(len(sieve))] = true
+	}
+	for _, p := range h.hot {
+		if sieve[p.title%uint32(len(sieve))] && slices.Contains(titles, p.title) {
+			take(p)
+		}
+	}
+	found = inOrder(found)
+	for _, seg := range h.segments {
+		if len(found) >= limit && found[limit-1].first >= seg.end {
+			break
+		}
+		if seg.start < before && seg.end > from {
+			for _, p := range seg.runs(byTitle, titles...) {
+				take(p)
+			}
+			found = inOrder(found)
+		}
+	}
+	return found[:min(limit, len(found))]
+}
+
+// narrowed is h with only these plays' stations left in the log, so that many look-ups cost one scan.
+func (h history) narrowed(plays []record) history {
+	var wanted []bool
+	for _, p := range plays {
+		wanted = append(wanted, make([]bool, max(0, int(p.station)+1-len(wanted)))...)
+		wanted[p.station] = true
+	}
+	var hot []record
+	for _, p := range h.hot {
+		if int(p.station) < len(wanted) && wanted[p.station] {
+			hot = append(hot, p)
+		}
+	}
+	h.hot = hot
+	return h
+}
+
+// complete returns the whole record of a play and when it was last seen, which the station's next play tells.
+func (h history) complete(p record) (whole record, last uint32) {
+	whole, next := p, record{first: endOfTime}
+	look := func(plays []record) {
+		for _, other := range plays {
+			switch {
+			case other.station != p.station:
+			case other.first == p.first:
+				whole = other
+			case other.first > p.first && other.first < next.first:
+				next = other
+			}
+		}
+	}
+	look(h.hot)
+	for _, seg := range slices.Backward(h.segments) {
+		if seg.end > p.first && seg.start < next.first {
+			look(seg.runs(byStation, uint32(p.station)))
+		}
+	}
+	if next.first == endOfTime {
+		return whole, p.first
+	}
+	return whole, lastSeen(p, next)
+}
+
+func lastSeen(p, next record) uint32 { return max(p.first, next.first-next.gap) }

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// Airing is a station's newest play in brief, cheap enough to scan for all stations.
+type Airing struct {
+	Station *Station
+	// Title changes whenever the title does, and is the same for stations that spell it the same.
+	Title       uint32
+	Track       TrackNum // 0 when it is no song
+	First, Last time.Time
+	Interval    time.Duration
+}
+
+// Stale reports whether the title can no longer be taken to be on air.
+func (a *Airing) Stale(now time.Time) bool { return stale(a.Last, a.Interval, now) }
+
+// EachAiring calls visit for every station that has a title, by rising number.
+// It holds a lock, so visit must be quick and must not call the store.
+func (s *Store) EachAiring(visit func(Airing)) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, sl := range s.slots[1:] {
+		if title := sl.onAir.title; title != 0 && !sl.hidden {
+			visit(Airing{sl.station, title, s.dict.titles[title].track, unix(sl.onAir.first), unix(sl.lastSeen), sl.interval})
+		}
+	}
+}
+
+// NowPlaying returns the newest play of each station, in the order given.
+// Stations without a title are left out.
+func (s *Store) NowPlaying(nums ...StationNum) (plays []Play, err error) {
+	var slots []slot
+	for _, num := range nums {
+		if sl, shown := s.slotCopy(num); shown && sl.onAir.title != 0 {
+			slots = append(slots, sl)
+		}
+	}
+	// The transaction begins after the copies, so that it has every title that they name.
+	err = s.db.View(func(tx *bolt.Tx) error {
+		for i := range slots {
+			if play, ok := s.resolve(tx, &slots[i]); ok {
+				plays = append(plays, play)
+			}
+		}
+		return nil
+	})
+	return plays, err
+}
+
+// Totals is the size of what is shown.
+type Totals struct {
+	Stations, OnAir, Tracks int
+	Plays                   int64
+}
+
+// Totals counts what is shown. It visits every title, so it is not for every request.
+func (s *Store) Totals(now time.Time) (t Totals) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, sl := range s.slots[1:] {
+		if !sl.hidden {
+			t.Stations++
+			if sl.onAir.title != 0 && !stale(unix(sl.lastSeen), sl.interval, now) {
+				t.OnAir++
+			}
+		}
+	}
+	for _, track := range s.dict.tracks {
+		t.Tracks += int(min(track.plays, 1))
+	}
+	for _, title := range s.dict.titles {
+		t.Plays += int64(title.plays)
+	}
+	return t
+}

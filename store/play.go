@@ -1,0 +1,166 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// ErrBadCursor means that Window.Cursor did not come from a page.
+var ErrBadCursor = errors.New("the cursor is not valid")
+
+// maxKnownGap is the longest pause between two readings that still says when a title began.
+const maxKnownGap = 15 * time.Minute
+
+// Play is one change of title on one station.
+type Play struct {
+	Station   *Station
+	Raw       string // the bytes as published
+	Text      string // Raw repaired; the one to show
+	Kind      Kind
+	Confident bool
+	Track     *Track // nil when it is no song
+	// First and Last are when the title was first and last seen.
+	First, Last time.Time
+	// Gap is the time from the last sighting of the title before to First, or 0 when there was none.
+	Gap time.Duration
+	// Method and Interval are set only while this is the station's newest play.
+	Method   string
+	Interval time.Duration
+}
+
+// Started estimates when the title began, give or take uncertainty.
+// Where we were not reading just before, it is only known to be First or earlier.
+func (p *Play) Started() (at time.Time, uncertainty time.Duration, known bool) {
+	if p.Gap == 0 || p.Gap > maxKnownGap {
+		return p.First, 0, false
+	}
+	return p.First.Add(-(p.Gap / 2).Truncate(time.Second)), (p.Gap + time.Second).Truncate(2*time.Second) / 2, true
+}
+
+// Stale reports whether the title can no longer be taken to be on air.
+func (p *Play) Stale(now time.Time) bool { return stale(p.Last, p.Interval, now) }
+
+// stale allows for one missed reading.
+func stale(last time.Time, interval time.Duration, now time.Time) bool {
+	return interval == 0 || now.Sub(last) > 2*interval+time.Minute
+}
+
+// Window selects plays by when they were first seen. Zero times mean no bound.
+type Window struct {
+	From, To time.Time // both included
+	Limit    int
+	Cursor   string // from the page before
+}
+
+// Page is a part of history, newest first.
+type Page struct {
+	Plays []Play
+	Next  string // the cursor of the next page, or ""
+}
+
+func (w Window) bounds() (from, before uint32, after record, err error) {
+	clamp := func(t time.Time) uint32 { return uint32(min(max(t.Unix(), 0), endOfTime-1)) }
+	from, before, after = clamp(w.From.Add(time.Second-1)), endOfTime, record{first: endOfTime - 1}
+	if !w.To.IsZero() {
+		before = clamp(w.To) + 1
+	}
+	if w.Cursor != "" {
+		if _, err := fmt.Sscanf(w.Cursor, "%x-%x", &after.first, &after.station); err != nil || after.cursor() != w.Cursor {
+			return 0, 0, after, ErrBadCursor
+		}
+	}
+	return from, min(before, after.first+1), after, nil
+}
+
+func (r record) cursor() string { return fmt.Sprintf("%x-%x", r.first, uint32(r.station)) }
+
+// StationPlays returns a station's history.
+func (s *Store) StationPlays(num StationNum, w Window) (Page, error) {
+	from, before, after, err := w.bounds()
+	if err != nil || !s.Shown(num) || w.Limit < 1 {
+		return Page{}, err
+	}
+	h := s.openHistory()
+	defer h.close()
+	var records []record
+	for p := range h.ofStation(num, from, min(before, after.first)) {
+		if records = append(records, p); len(records) > w.Limit {
+			break
+		}
+	}
+	return s.page(h, records, w.Limit, true)
+}
+
+// TrackPlays returns where and when a track played.
+func (s *Store) TrackPlays(num TrackNum, w Window) (Page, error) {
+	from, before, after, err := w.bounds()
+	if err != nil || s.TrackPlayCount(num) == 0 || w.Limit < 1 {
+		return Page{}, err
+	}
+	var titles []uint32
+	s.mu.RLock()
+	for title := s.dict.tracks[num].newestTitle; title != 0; title = s.dict.titles[title].sibling {
+		titles = append(titles, title)
+	}
+	s.mu.RUnlock()
+	slices.Reverse(titles)
+
+	h := s.openHistory()
+	defer h.close()
+	records := h.ofTitles(titles, from, before, w.Limit+1, func(p record) bool {
+		return newestFirst(after, p) < 0 && s.Shown(p.station)
+	})
+	return s.page(h.narrowed(records), records, w.Limit, false)
+}
+
+// page resolves up to limit records. When they are one station's in a row, each tells the end of the next.
+func (s *Store) page(h history, records []record, limit int, inARow bool) (page Page, err error) {
+	if len(records) > limit {
+		records, page.Next = records[:limit], records[limit-1].cursor()
+	}
+	err = s.db.View(func(tx *bolt.Tx) error {
+		for i, p := range records {
+			sl, shown := s.slotCopy(p.station)
+			switch {
+			case !shown:
+				continue
+			case p.first == sl.onAir.first:
+			case inARow && i > 0:
+				sl = slot{station: sl.station, onAir: p, lastSeen: lastSeen(p, records[i-1])}
+			default:
+				sl = slot{station: sl.station}
+				sl.onAir, sl.lastSeen = h.complete(p)
+			}
+			if play, ok := s.resolve(tx, &sl); ok {
+				page.Plays = append(page.Plays, play)
+			}
+		}
+		return nil
+	})
+	return page, err
+}
+
+func (s *Store) slotCopy(num StationNum) (slot, bool) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if sl := s.shown(num); sl != nil {
+		return *sl, true
+	}
+	return slot{}, false
+}
+
+func (s *Store) resolve(tx *bolt.Tx, sl *slot) (Play, bool) {
+	title, err := decodeTitle(tx.Bucket([]byte(titlesBucket)).Get(key32(sl.onAir.title)))
+	return Play{
+		Station: sl.station, Raw: title.raw, Text: title.text, Kind: title.kind, Confident: title.confident,
+		Track: s.readTrack(tx, title.track),
+		First: unix(sl.onAir.first), Last: unix(sl.lastSeen), Gap: time.Duration(sl.onAir.gap) * time.Second,
+		Method: sl.method, Interval: sl.interval,
+	}, err == nil
+}
+
+func unix(seconds uint32) time.Time { return time.Unix(int64(seconds), 0).UTC() }

@@ -1,0 +1,83 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"net/netip"
+	"slices"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// routeSaveEvery keeps a CDN that picks a new edge for each read from costing a write each time.
+const routeSaveEvery = time.Hour
+
+// Led notes where the stations' stream URL just led, so that an exclusion of any of those places takes
+// the stations out as well. If one is excluded already, they are out when Led returns.
+func (s *Store) Led(stations []StationNum, hops []Hop) error {
+	route := make([]place, len(hops))
+	for i, hop := range hops {
+		route[i] = place{hop.URL.Host, hop.URL.Stream(), hop.Addr}
+	}
+	now := time.Now()
+	var out []*slot
+	s.mu.Lock()
+	for _, num := range stations {
+		// A station that is out keeps the route that put it out.
+		sl := s.shown(num)
+		if sl == nil || len(hops) == 0 || sl.station.URL != hops[0].URL || slices.Equal(sl.route, route) {
+			continue
+		}
+		sl.route = route
+		if s.exclusions.coveringSlot(sl) != nil {
+			sl.hidden, out = true, append(out, sl)
+		} else if now.Sub(sl.routeSaved) >= routeSaveEvery {
+			sl.routeSaved = now
+			s.queue.markRoute(sl)
+		}
+	}
+	s.mu.Unlock()
+	if out == nil {
+		return nil
+	}
+	s.announceStations()
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return errors.Join(s.db.Update(func(tx *bolt.Tx) error { return s.putRoutes(tx, out) }), s.recount())
+}
+
+func (s *Store) putRoutes(tx *bolt.Tx, slots []*slot) error {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, sl := range slots {
+		if sl.route == nil {
+			continue
+		}
+		var e encoder
+		for _, p := range sl.route {
+			e.string(p.host)
+			e.string(p.stream)
+			e.string(string(p.addr.AsSlice()))
+		}
+		if err := tx.Bucket([]byte(routesBucket)).Put(key32(sl.station.Num), e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) loadRoutes(tx *bolt.Tx) error {
+	return tx.Bucket([]byte(routesBucket)).ForEach(func(k, v []byte) error {
+		num, d := int(binary.BigEndian.Uint32(k)), decoder{rest: v}
+		if num >= len(s.slots) {
+			return errCorrupt
+		}
+		for d.more() {
+			p := place{host: d.string(), stream: d.string()}
+			p.addr, _ = netip.AddrFromSlice(d.bytes())
+			s.slots[num].route = append(s.slots[num].route, p)
+		}
+		return d.err
+	})
+}

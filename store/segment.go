@@ -1,0 +1,168 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+const (
+	historyDir = "history"
+	hourLayout = "2006-01-02T15.db"
+	dayLayout  = "2006-01-02.db"
+	// damagedSuffix marks a file that was set aside.
+	damagedSuffix = ".damaged"
+	hour          = 3600
+	day           = 24 * hour
+)
+
+// span is an hour or a day of UTC, in Unix seconds, without its end.
+type span struct{ start, end uint32 }
+
+func spanAround(at, length uint32) span { return span{at - at%length, at - at%length + length} }
+
+func (sp span) holds(other span) bool { return sp.start <= other.start && other.end <= sp.end }
+
+func (sp span) fileName() string {
+	layout := hourLayout
+	if sp.end-sp.start == day {
+		layout = dayLayout
+	}
+	return time.Unix(int64(sp.start), 0).UTC().Format(layout)
+}
+
+// segment is an immutable file with the plays first seen in one span. It is opened when first read.
+type segment struct {
+	span
+	path    string
+	once    sync.Once
+	db      *bolt.DB
+	damaged atomic.Pointer[error]
+}
+
+func (s *Store) newSegment(sp span) *segment {
+	return &segment{span: sp, path: filepath.Join(s.dir, historyDir, sp.fileName())}
+}
+
+// findSegments also clears away what a crash in the middle of a seal left.
+func (s *Store) findSegments() error {
+	entries, err := os.ReadDir(filepath.Join(s.dir, historyDir))
+	var spans []span
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".tmp") {
+			err = errors.Join(err, os.Remove(filepath.Join(s.dir, historyDir, entry.Name())))
+		}
+		for layout, length := range map[string]uint32{hourLayout: hour, dayLayout: day} {
+			if start, err := time.Parse(layout, entry.Name()); err == nil {
+				spans = append(spans, spanAround(uint32(start.Unix()), length))
+			}
+		}
+	}
+	// A day sorts before its hours, and holds all that they hold.
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Or(cmp.Compare(b.end, a.end), cmp.Compare(a.start, b.start)) })
+	for _, sp := range spans {
+		if n := len(s.segments); n > 0 && s.segments[n-1].holds(sp) {
+			err = errors.Join(err, os.Remove(s.newSegment(sp).path))
+		} else {
+			s.segments = append(s.segments, s.newSegment(sp))
+		}
+	}
+	return err
+}
+
+// view runs read on one side. Any fault, bbolt's panics on bad pages included, marks the file as damaged.
+func (seg *segment) view(sd side, read func(*bolt.Cursor) error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("%v", fault)
+		}
+		if err != nil {
+			err = fmt.Errorf("history file %s is damaged: %w", seg.path, err)
+			seg.damaged.CompareAndSwap(nil, &err)
+		}
+	}()
+	seg.once.Do(func() { seg.db, err = bolt.Open(seg.path, 0, &bolt.Options{ReadOnly: true, Timeout: time.Second}) })
+	if seg.db == nil {
+		return cmp.Or(err, errCorrupt)
+	}
+	return seg.db.View(func(tx *bolt.Tx) error { return read(tx.Bucket([]byte(sd)).Cursor()) })
+}
+
+// runs returns the plays of the given owners, which must rise: newest first for each owner.
+// A damaged file gives what it can, so that the rest of history is still served.
+func (seg *segment) runs(sd side, owners ...uint32) (plays []record) {
+	_ = seg.view(sd, func(c *bolt.Cursor) error {
+		for _, owner := range owners {
+			k, block := c.Seek(key32(owner))
+			if k == nil {
+				_, block = c.Last()
+			} else if !bytes.Equal(k, key32(owner)) {
+				_, block = c.Prev()
+			}
+			if block == nil {
+				continue
+			}
+			u := unpack(sd, seg.end, block)
+			for u.next() && u.owner <= owner {
+				if u.owner == owner {
+					plays = u.appendRun(plays)
+				}
+			}
+			if u.d.err != nil {
+				return u.d.err
+			}
+		}
+		return nil
+	})
+	return plays
+}
+
+// blockAfter copies out the block that follows key, or the first when key is nil.
+func (seg *segment) blockAfter(sd side, key []byte) (nextKey, block []byte, err error) {
+	err = seg.view(sd, func(c *bolt.Cursor) error {
+		k, v := c.First()
+		if key != nil {
+			c.Seek(key)
+			k, v = c.Next()
+		}
+		if nextKey, block = bytes.Clone(k), bytes.Clone(v); k == nil {
+			return nil
+		}
+		return unpack(sd, seg.end, block).d.err
+	})
+	return nextKey, block, err
+}
+
+func (seg *segment) close() {
+	if seg.db != nil {
+		_ = seg.db.Close() // read-only
+	}
+}
+
+// Damaged names the history files that could not be read.
+func (s *Store) Damaged() (faults []error) {
+	s.files.RLock()
+	defer s.files.RUnlock()
+	for _, seg := range s.segments {
+		if err := seg.damaged.Load(); err != nil {
+			faults = append(faults, *err)
+		}
+	}
+	setAside, _ := filepath.Glob(filepath.Join(s.dir, historyDir, "*"+damagedSuffix))
+	for _, path := range setAside {
+		faults = append(faults, fmt.Errorf("history file %s is damaged and was set aside", path))
+	}
+	return faults
+}
