@@ -1,0 +1,79 @@
+package radiosim
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"time"
+)
+
+// Listener is a Server on a real loopback socket.
+type Listener struct {
+	socket    *net.TCPListener
+	port      port
+	group     *group
+	accepting chan struct{}
+}
+
+// Listen serves s over http on a free port of 127.0.0.1.
+func Listen(s *Server) (*Listener, error) { return ListenOn("127.0.0.1:0", s, nil) }
+
+// ListenTLS serves s over https on a free port of 127.0.0.1.
+func ListenTLS(s *Server, ca *CA) (*Listener, error) { return ListenOn("127.0.0.1:0", s, ca) }
+
+// ListenOn serves s on a loopback "ip:port", over https if ca is not nil.
+func ListenOn(address string, s *Server, ca *CA) (*Listener, error) {
+	at, err := netip.ParseAddrPort(address)
+	if err != nil || !at.Addr().IsLoopback() {
+		return nil, fmt.Errorf("a simulated server needs a loopback address and a port, not %q", address)
+	}
+	socket, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(at))
+	if err != nil {
+		return nil, fmt.Errorf("start a simulated server: %w", err)
+	}
+	l := &Listener{socket: socket, port: port{server: s}, group: newGroup(), accepting: make(chan struct{})}
+	if ca != nil {
+		l.port.tls = ca.serverConfig()
+	}
+	go l.accept()
+	return l, nil
+}
+
+// Addr is where the server listens.
+func (l *Listener) Addr() netip.AddrPort { return addrPort(l.socket.Addr()) }
+
+// URL is the URL of a path on the server.
+func (l *Listener) URL(path string) string {
+	if l.port.tls != nil {
+		return "https://" + l.Addr().String() + path
+	}
+	return "http://" + l.Addr().String() + path
+}
+
+// Close stops listening, ends every connection and waits until all are recorded.
+func (l *Listener) Close() {
+	_ = l.socket.Close()
+	<-l.accepting
+	l.group.stop()
+}
+
+func (l *Listener) accept() {
+	defer close(l.accepting)
+	for {
+		conn, err := l.socket.AcceptTCP()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			time.Sleep(50 * time.Millisecond) // out of files, which passes as connections end
+		default:
+			l.group.run(newExchange(l.port, &socketLink{TCPConn: conn}, addrPort(conn.RemoteAddr()), l.Addr(), l.port.server.Log))
+		}
+	}
+}
+
+func addrPort(a net.Addr) netip.AddrPort {
+	tcp, _ := a.(*net.TCPAddr)
+	return unmapped(tcp.AddrPort())
+}
