@@ -1,0 +1,108 @@
+package optout
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxFileBytes is the largest file of targets, with room for an e-mail's attachments.
+const MaxFileBytes = 32 << 20
+
+// File is what ReadFile found.
+type File struct {
+	Mentions []Mention  `json:"mentions"`
+	Skipped  []NotTaken `json:"skipped,omitempty"`
+	// Mail is set for an e-mail, in which not every link is a target.
+	Mail     bool   `json:"mail,omitempty"`
+	Evidence string `json:"evidence,omitempty"`
+}
+
+// Mention is one target in a file.
+type Mention struct {
+	Text      string `json:"text"`
+	Line      int    `json:"line,omitempty"`
+	Note      string `json:"note,omitempty"`
+	Signature bool   `json:"signature,omitempty"`
+}
+
+func (m Mention) locate(err error) error {
+	if m.Line == 0 {
+		return err
+	}
+	return fmt.Errorf("line %d: %w", m.Line, err)
+}
+
+// NotTaken is something in a file that was not opted out, and why.
+type NotTaken struct {
+	Text   string `json:"text"`
+	Reason string `json:"reason"`
+}
+
+// ReadFile finds the targets in a list or a saved e-mail.
+func ReadFile(r io.Reader) (File, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxFileBytes+1))
+	switch {
+	case err != nil:
+		return File{}, err
+	case len(data) > MaxFileBytes:
+		return File{}, refusef(ErrTooLong, "the file is larger than the limit of %d MB", MaxFileBytes>>20)
+	}
+	if mail := asMail(data); mail != nil {
+		return readMail(mail)
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return File{}, refusef(ErrBadHost, "the file is not text; save it as UTF-8 text, CSV or .eml")
+	}
+	return readList(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
+}
+
+// plausible tells a target from the words and file names around it, such as "e.g." and "robots.txt".
+func plausible(word string) (Target, bool) {
+	if !strings.ContainsAny(word, ".:-。") {
+		return Target{}, false
+	}
+	t, err := ParseTarget(word)
+	if err != nil {
+		return t, false
+	}
+	if t.ID != "" || strings.Contains(word, "://") || isAddress(t.Host) && t.Host != "::" {
+		return t, true
+	}
+	dot := strings.LastIndexByte(t.Host, '.')
+	if dot < 0 {
+		return t, false
+	}
+	switch t.Host[dot+1:] {
+	case "example", "test", "invalid", "localhost", "local", "internal", "lan":
+		return t, true
+	}
+	suffix, icann := publicsuffix.PublicSuffix(t.Host)
+	return t, icann || strings.Contains(suffix, ".")
+}
+
+// words splits a line at spaces and separators, but leaves the commas in a URL's query alone.
+func words(line string) (list []string) {
+	for field := range strings.FieldsSeq(line) {
+		for field != "" {
+			end := strings.IndexAny(field, `,;|"<>，、`)
+			if end < 0 {
+				list = append(list, field)
+				break
+			}
+			if word := field[:end]; strings.Contains(word, "/") && strings.Contains(word, "?") || strings.HasSuffix(word, "/") && field[end] == ';' && !strings.Contains(field[end:], "://") {
+				end = strings.IndexAny(field+`"`, `"<>`)
+			}
+			if end > 0 {
+				list = append(list, field[:end])
+			}
+			field = strings.TrimLeft(field[end:], `,;|"<>，、`)
+		}
+	}
+	return list
+}
