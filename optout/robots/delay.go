@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// maxDelay is for ever, with room left for callers to add to it.
-const maxDelay = 100 * 365 * 24 * time.Hour
+// Forever is the longest wait that is told apart. It leaves room for callers to add to it.
+const Forever = 100 * 365 * 24 * time.Hour
 
 var (
 	delayPattern = regexp.MustCompile(`^\+?([0-9]*[.,]?[0-9]+(?:e[+-]?[0-9]+)?) ?([a-z]*)`)
@@ -28,7 +28,7 @@ func parseDelay(value string) time.Duration {
 	}
 	// The only error left is a number out of range, which comes back as infinity.
 	n, _ := strconv.ParseFloat(strings.Replace(m[1], ",", comma, 1), 64)
-	ms := min(math.Round(n*float64(delayUnit(m[2]).Milliseconds())), float64(maxDelay.Milliseconds()))
+	ms := min(math.Round(n*float64(delayUnit(m[2]).Milliseconds())), float64(Forever.Milliseconds()))
 	return time.Duration(ms) * time.Millisecond
 }
 

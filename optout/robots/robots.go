@@ -53,7 +53,7 @@ func (r Rules) Check(target string) (allowed bool, rule string) {
 	return true, ""
 }
 
-// CrawlDelay is the longest wait between requests that the file asks of the bot, at most a hundred years.
+// CrawlDelay is the longest wait between requests that the file asks of the bot, at most Forever.
 func (r Rules) CrawlDelay() time.Duration { return r.delay }
 
 // BareDefault reports whether the file, comments aside, says "User-agent: *", "Disallow: /" and nothing else, as

@@ -178,7 +178,7 @@ func TestCrawlDelay(t *testing.T) {
 	for value, want := range map[string]time.Duration{
 		"10": 10 * time.Second, "0.5": time.Second / 2, ".5": time.Second / 2, "0,5": time.Second / 2, "0,500": time.Second / 2,
 		"10s": 10 * time.Second, "10 Seconds": 10 * time.Second, "250ms": time.Second / 4, "2 min": 2 * time.Minute,
-		"1h": time.Hour, "86,400": 24 * time.Hour, "1e30": maxDelay, "1e999": maxDelay, strings.Repeat("9", 400): maxDelay,
+		"1h": time.Hour, "86,400": 24 * time.Hour, "1e30": Forever, "1e999": Forever, strings.Repeat("9", 400): Forever,
 		"": 0, "-1": 0, "NaN": 0, "soon": 0,
 		"5\nCrawl-delay: 30\nCrawl-delay: 7":               30 * time.Second,
 		"5\nDisallow:\nUser-agent: x\nCrawl-delay: 60":     5 * time.Second,
