@@ -194,3 +194,8 @@ func (u *URL) UnmarshalText(text []byte) (err error) {
 	}
 	return err
 }
+
+// IsDirectory reports whether u is at radio-browser.info, where a plain GET can count as a click or a vote.
+func (u URL) IsDirectory() bool {
+	return u.Host == "radio-browser.info" || strings.HasSuffix(u.Host, ".radio-browser.info")
+}
