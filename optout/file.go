@@ -86,22 +86,21 @@ func plausible(word string) (Target, bool) {
 	return t, icann || strings.Contains(suffix, ".")
 }
 
-// words splits a line at spaces and separators, but leaves the commas in a URL's query alone.
+// words splits a line at spaces and separators, but leaves a URL's query and SHOUTcast's "/;" whole.
 func words(line string) (list []string) {
+	const separators = `,;|"<>，、`
 	for field := range strings.FieldsSeq(line) {
 		for field != "" {
-			end := strings.IndexAny(field, `,;|"<>，、`)
-			if end < 0 {
-				list = append(list, field)
-				break
-			}
-			if word := field[:end]; strings.Contains(word, "/") && strings.Contains(word, "?") || strings.HasSuffix(word, "/") && field[end] == ';' && !strings.Contains(field[end:], "://") {
+			end := strings.IndexAny(field+",", separators)
+			word, rest := field[:end], field[end:]
+			inQuery := strings.Contains(word, "/") && strings.Contains(word, "?")
+			if (inQuery || strings.HasSuffix(word, "/") && strings.HasPrefix(rest, ";")) && !strings.Contains(rest, "://") {
 				end = strings.IndexAny(field+`"`, `"<>`)
 			}
 			if end > 0 {
 				list = append(list, field[:end])
 			}
-			field = strings.TrimLeft(field[end:], `,;|"<>，、`)
+			field = strings.TrimLeft(field[end:], separators)
 		}
 	}
 	return list

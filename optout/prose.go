@@ -57,14 +57,26 @@ func proseWords(line string) (list []string) {
 					piece = piece[strings.IndexAny(piece, ":=")+1:]
 				}
 			}
-			list = append(list, piece)
-			if strings.ContainsFunc(piece, unspaced) && !strings.Contains(piece, "@") {
-				// A run that starts with a dot is the end of an international name, and would cover far more.
-				list = append(list, slices.DeleteFunc(runIn.FindAllString(piece, -1), func(run string) bool { return run[0] == '.' })...)
-			}
+			list = append(list, unspace(piece)...)
 		}
 	}
 	return list
+}
+
+// unspace frees targets from the words that they are run into.
+func unspace(piece string) []string {
+	if !strings.ContainsFunc(piece, unspaced) || strings.Contains(piece, "@") {
+		return []string{piece}
+	}
+	runs := slices.DeleteFunc(runIn.FindAllString(piece, -1), func(run string) bool {
+		_, ok := plausible(run)
+		// A run that starts with a dot is the end of an international name, and would cover far more.
+		return !ok || run[0] == '.'
+	})
+	if len(runs) == 0 {
+		return []string{piece}
+	}
+	return runs
 }
 
 func unspaced(r rune) bool {
