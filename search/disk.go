@@ -1,0 +1,165 @@
+package search
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/blevesearch/bleve/v2"
+
+	"github.com/tuneping/tuneping/store"
+)
+
+// What the index says of itself. Both are committed with the tracks of a batch.
+const (
+	cursorKey      = "cursor"
+	fingerprintKey = "fingerprint"
+)
+
+// Bleve waits for ever on a worker that has panicked.
+const (
+	batchPatience = 5 * time.Minute
+	closePatience = 10 * time.Second
+)
+
+var errMissing = errors.New("there is no search index")
+
+// disk is the Bleve index of the tracks from 1 to its cursor.
+type disk struct {
+	dir      string
+	bleve    bleve.Index
+	last     atomic.Uint32
+	inUse    sync.RWMutex
+	segments segmentCache
+	rootSize int64
+}
+
+func (d *disk) cursor() store.TrackNum { return store.TrackNum(d.last.Load()) }
+
+func openDisk(dir string, s *store.Store) (*disk, error) {
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, errMissing
+	}
+	d := &disk{dir: dir}
+	err := guard(func() (err error) {
+		if err = errors.Join(breakSeal(dir), d.checkRoot()); err == nil {
+			d.bleve, err = bleve.OpenUsing(dir, map[string]any{"bolt_timeout": "1s"})
+		}
+		return damage(err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = d.read(func(v *view) error {
+		stored, err := v.reader.GetInternal([]byte(fingerprintKey))
+		if err != nil {
+			return damage(err)
+		}
+		want, err := fingerprint(s, v.cursor)
+		if err == nil && (v.cursor > s.LastTrack() || string(stored) != want) {
+			return damage(errors.New("it was built from other data, or by another version"))
+		}
+		d.last.Store(uint32(v.cursor))
+		return err
+	})
+	if err != nil {
+		return nil, errors.Join(err, d.close())
+	}
+	return d, nil
+}
+
+func createDisk(dir string, s *store.Store) (*disk, error) {
+	m, err := newMapping()
+	if err = errors.Join(err, os.RemoveAll(dir)); err != nil {
+		return nil, err
+	}
+	d := &disk{dir: dir}
+	if d.bleve, err = bleve.New(dir, m); err != nil {
+		return nil, fmt.Errorf("cannot make the search index: %w", err)
+	}
+	if err := d.extend(s, 0); err != nil {
+		d.remove()
+		return nil, err
+	}
+	return d, nil
+}
+
+// extend adds the tracks up to last, as one batch.
+func (d *disk) extend(s *store.Store, last store.TrackNum) error {
+	// Bleve's workers read the files while they write, and a fault in there would end the process.
+	if err := errors.Join(damage(d.checkRoot()), d.read(func(*view) error { return nil })); err != nil {
+		return err
+	}
+	tracks, err := s.UnfilteredTracks(d.cursor()+1, last)
+	if err != nil {
+		return err
+	}
+	batch := d.bleve.NewBatch()
+	for _, t := range tracks {
+		if err := batch.Index(strconv.Itoa(int(t.Num)), newText(t.Artist, t.Name).terms()); err != nil {
+			return err
+		}
+	}
+	mark, err := fingerprint(s, last)
+	if err != nil {
+		return err
+	}
+	batch.SetInternal([]byte(cursorKey), []byte(strconv.Itoa(int(last))))
+	batch.SetInternal([]byte(fingerprintKey), []byte(mark))
+	if err := guardFor(batchPatience, func() error { return damage(d.bleve.Batch(batch)) }); err != nil {
+		return err
+	}
+	d.last.Store(uint32(last))
+	return nil
+}
+
+// fingerprint ties an index to its store and its mapping by the terms of some tracks: spread over all, and the
+// newest, where a restored backup parts ways.
+func fingerprint(s *store.Store, last store.TrackNum) (string, error) {
+	const samples = 32
+	h := sha256.New()
+	fmt.Fprintln(h, mappingVersion, last)
+	for i := range min(samples, last) {
+		for _, num := range []store.TrackNum{1 + i*max(last/samples, 1), last - i} {
+			tracks, err := s.UnfilteredTracks(num, num)
+			if err != nil {
+				return "", err
+			}
+			for _, t := range tracks {
+				fmt.Fprintln(h, num, newText(t.Artist, t.Name).terms())
+			}
+		}
+	}
+	return string(h.Sum(nil)), nil
+}
+
+func (d *disk) close() error {
+	return guardFor(closePatience, func() error {
+		d.inUse.Lock()
+		defer d.inUse.Unlock()
+		return d.bleve.Close()
+	})
+}
+
+func (d *disk) closeAndSeal() error {
+	if err := d.close(); err != nil {
+		return err
+	}
+	// Without a seal the next start checks less and still works, so a full disk is no reason to fail.
+	if d.checkRoot() == nil {
+		_ = seal(d.dir)
+	}
+	return nil
+}
+
+// remove ignores errors: a damaged index may not close, and createDisk reports files that will not go.
+func (d *disk) remove() {
+	_ = d.close()
+	_ = os.RemoveAll(d.dir)
+}

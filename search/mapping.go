@@ -1,0 +1,64 @@
+package search
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/analysis/analyzer/custom"
+	"github.com/blevesearch/bleve/v2/analysis/tokenizer/whitespace"
+	"github.com/blevesearch/bleve/v2/mapping"
+)
+
+// mappingVersion must rise with any change to a track's terms, in fold.Key too. The index is then built again.
+const mappingVersion = 1
+
+// prefixLetters is the longest prefix that is a term of its own. Expanding a shorter one would take seconds.
+const prefixLetters = 4
+
+const (
+	fieldWords    = "w"
+	fieldPrefixes = "p"
+	fieldGrams    = "c" // letters and pairs of them, for CJK; among the words they would slow the search for typos
+	fieldWhole    = "x"
+	fieldParts    = "y"
+)
+
+func newMapping() (mapping.IndexMapping, error) {
+	const analyzer = "terms"
+	m := bleve.NewIndexMapping()
+	m.DefaultAnalyzer, m.DefaultMapping = analyzer, bleve.NewDocumentStaticMapping()
+	for _, field := range []string{fieldWords, fieldPrefixes, fieldGrams, fieldWhole, fieldParts} {
+		m.DefaultMapping.AddFieldMappingsAt(field, &mapping.FieldMapping{Type: "text", Index: true})
+	}
+	return m, m.AddCustomAnalyzer(analyzer, map[string]any{"type": custom.Name, "tokenizer": whitespace.Name})
+}
+
+// terms is a track's document: for each field its terms, with spaces between.
+func (t *text) terms() map[string]string {
+	var words, prefixes, grams []string
+	for word := range strings.FieldsSeq(t.words) {
+		runes := []rune(word)
+		if isUnspaced(word) {
+			grams = append(append(grams, ngrams(runes, 1)...), ngrams(runes, 2)...)
+			continue
+		}
+		words = append(words, word)
+		for n := range min(len(runes), prefixLetters) {
+			prefixes = append(prefixes, string(runes[:n+1]))
+		}
+	}
+	return map[string]string{
+		fieldWords: strings.Join(words, " "), fieldPrefixes: strings.Join(prefixes, " "), fieldGrams: strings.Join(grams, " "),
+		fieldWhole: (t.artist.bag + t.name.bag).term(), fieldParts: t.artist.bag.term() + " " + t.name.bag.term(),
+	}
+}
+
+func (b letterBag) term() string { return strconv.FormatUint(uint64(b), 36) }
+
+func ngrams(runes []rune, n int) (grams []string) {
+	for i := n; i <= len(runes); i++ {
+		grams = append(grams, string(runes[i-n:i]))
+	}
+	return grams
+}
