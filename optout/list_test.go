@@ -1,6 +1,8 @@
 package optout_test
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +13,14 @@ import (
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
+
+func TestMain(m *testing.M) {
+	// Property tests draw the same cases on every run, unless the command line says otherwise.
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // fixture is a list over a store with a few stations, known by their names.
 type fixture struct {

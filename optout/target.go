@@ -113,7 +113,7 @@ func unwrap(text string) string {
 			return unicode.IsSpace(r) || strings.ContainsRune("<>\"'`“”„‘’«»「」{}", r)
 		})
 		text = strings.TrimRight(strings.TrimLeft(text, "("), ".,!?。、")
-		if !strings.HasSuffix(text, "::") {
+		if !isAddress(text) {
 			text = strings.TrimSuffix(text, ":")
 		}
 		if !strings.HasSuffix(text, "/;") {
