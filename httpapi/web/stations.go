@@ -1,0 +1,74 @@
+package web
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/store"
+)
+
+const stationsPerPage = 40
+
+type stationsView struct {
+	searchForm
+	Tag   string
+	OnAir bool
+	Rows  []stationRow
+	Pager pager
+}
+
+func (stationsView) Page() string { return "stations" }
+
+// Filtered tells an empty result from an empty instance.
+func (v stationsView) Filtered() bool {
+	return v.Query != "" || v.Tag != "" || v.Countries.Chosen != "" || v.OnAir || v.Pager.First != ""
+}
+
+type stationRow struct {
+	Station *store.Station
+	Playing *store.Play // nil unless a title is on air
+}
+
+func (s *site) stations(w http.ResponseWriter, r *http.Request) {
+	sum, err := s.summaries.get(s.Store)
+	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	query := r.URL.Query()
+	v := stationsView{searchForm: readSearch(query, sum.countries), Tag: typed(query.Get("tag")), OnAir: query.Get("on_air") == "1"}
+	if v.Hint != "" {
+		s.render(w, http.StatusBadRequest, v)
+		return
+	}
+	q := search.StationQuery{Text: v.Query, Country: v.Countries.Chosen, Tag: v.Tag, Limit: stationsPerPage, Cursor: query.Get("cursor")}
+	if v.OnAir {
+		q.HasNowPlaying = &v.OnAir
+	}
+	rows, next, err := s.findStations(q)
+	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	v.Rows, v.Pager = rows, newPager(r.URL, next)
+	s.render(w, http.StatusOK, v)
+}
+
+func (s *site) findStations(q search.StationQuery) (rows []stationRow, next string, err error) {
+	stations, next, err := s.Search.Stations(q)
+	if err != nil {
+		return nil, "", err
+	}
+	for _, st := range stations {
+		newest, err := s.newestPlay(st)
+		if err != nil {
+			return nil, "", err
+		}
+		if newest != nil && newest.Stale(time.Now()) {
+			newest = nil
+		}
+		rows = append(rows, stationRow{st, newest})
+	}
+	return rows, next, nil
+}

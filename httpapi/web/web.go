@@ -1,0 +1,115 @@
+// Package web serves the pages: search, stations, tracks, and what station operators need to know about the bot.
+// Nothing that names a station or a title is cached, so an opt-out leaves every page at once.
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"html/template"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/tuneping/tuneping/httpapi"
+	"github.com/tuneping/tuneping/optout"
+	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/store"
+)
+
+// Instance is what one Tuneping says about itself.
+type Instance struct {
+	Version, UserAgent, PublicURL string
+	// AbuseContact defaults to Contact.
+	Contact, AbuseContact string
+	Operator, RDNSName    string
+	// NextSourceIPs are an announced change of SourceIPs.
+	SourceIPs, NextSourceIPs []netip.Addr
+	Started                  time.Time
+	Demo                     bool
+}
+
+// RobotsChecker is the poller's part in the self-service on /bot.
+type RobotsChecker interface {
+	// RecheckRobots queues a fresh read of robots.txt on every origin of our stations on a canonical host, done
+	// within a minute. 0 means that we list none there, and nothing is contacted.
+	RecheckRobots(host string) (origins int)
+}
+
+// Config is what the pages need. Only Log may be nil.
+type Config struct {
+	Store    *store.Store
+	Search   *search.Index
+	OptOuts  *optout.List
+	Robots   RobotsChecker
+	Instance Instance
+	Log      *slog.Logger
+}
+
+type site struct {
+	Config
+	static    staticFiles
+	pages     map[string]*template.Template
+	locales   locales
+	summaries summaryCache
+	origins   *http.CrossOriginProtection
+	// The forms count apart, so that a flood of one leaves the other open.
+	recheckLimit, requestLimit *formLimit
+}
+
+// Register adds the pages to mux. It takes "/", so that any path that nothing else claims gets the 404 page.
+func Register(mux httpapi.Mux, c Config) error {
+	s, err := newSite(c)
+	if err != nil {
+		return fmt.Errorf("setting up the pages: %w", err)
+	}
+	for pattern, handler := range map[string]http.HandlerFunc{
+		"GET /{$}":           s.home,
+		"GET /stations":      s.stations,
+		"GET /stations/{id}": s.station,
+		"GET /tracks/{id}":   s.track,
+		"GET /bot":           s.bot,
+		"POST /bot/recheck":  s.recheck,
+		"POST /bot/opt-out":  s.request,
+		"GET /bot/ips.json":  s.ips,
+		"GET /privacy":       s.privacy,
+		"GET /imprint":       s.imprint,
+		"GET /robots.txt":    s.static.named("robots.txt"),
+		"GET /favicon.ico":   s.static.named("icon.svg"),
+		"GET /static/{file}": s.staticFile,
+		"/":                  s.notFound,
+
+		// A link copied from a log often keeps the User-Agent's closing bracket.
+		"GET /bot)":        toBot,
+		"GET /bot/{$}":     toBot,
+		"GET /bot/recheck": toBot,
+		"GET /bot/opt-out": toBot,
+	} {
+		mux.HandleFunc(pattern, secured(handler))
+	}
+	return nil
+}
+
+func newSite(c Config) (s *site, err error) {
+	if c.Store == nil || c.Search == nil || c.OptOuts == nil || c.Robots == nil {
+		return nil, errors.New("the store, the index, the exclusion list and the robots.txt checker are all needed")
+	}
+	c.Log = cmp.Or(c.Log, slog.Default())
+	c.Instance.AbuseContact = cmp.Or(c.Instance.AbuseContact, c.Instance.Contact)
+	if c.Instance.Started.IsZero() {
+		c.Instance.Started = time.Now()
+	}
+	s = &site{Config: c, recheckLimit: newFormLimit(hostPaces()...), requestLimit: newFormLimit()}
+	if s.origins, err = originProtection(c.Instance.PublicURL); err != nil {
+		return nil, err
+	}
+	if s.static, err = loadStatic(); err != nil {
+		return nil, err
+	}
+	if s.locales, err = loadLocales(c.Instance); err != nil {
+		return nil, err
+	}
+	s.pages, err = parsePages(s.funcs())
+	return s, err
+}
