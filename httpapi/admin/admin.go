@@ -1,0 +1,113 @@
+// Package admin is the API behind the commands. It has no authentication, so it is served on the Unix socket
+// in the data directory and nowhere else.
+package admin
+
+import (
+	"time"
+
+	"github.com/tuneping/tuneping/httpapi"
+	"github.com/tuneping/tuneping/optout"
+	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/search/notify"
+	"github.com/tuneping/tuneping/store"
+	"github.com/tuneping/tuneping/store/connlog"
+)
+
+// Config is what the routes work on.
+type Config struct {
+	Store       *store.Store
+	Search      *search.Index
+	OptOuts     *optout.List
+	Alerts      *notify.Admin
+	Connections *connlog.Log
+	// Clean checks and normalises details as an import does.
+	Clean func(store.Details) (store.Details, error)
+	// Server is nil when no server is running.
+	Server *ServerInfo
+}
+
+// ServerInfo is how the running server was started.
+type ServerInfo struct {
+	URL           string    `json:"url"`
+	Started       time.Time `json:"started"`
+	Version       string    `json:"version"`
+	Contact       string    `json:"contact,omitempty"`
+	AbuseContact  string    `json:"abuse_contact,omitempty"`
+	PublicURL     string    `json:"public_url,omitempty"`
+	RDNSName      string    `json:"rdns_name,omitempty"`
+	SourceIPs     []string  `json:"source_ips,omitempty"`
+	NextSourceIPs []string  `json:"next_source_ips,omitempty"`
+	UserAgent     string    `json:"user_agent"`
+	AllowNet      string    `json:"allow_net,omitempty"`
+}
+
+// The routes.
+const (
+	GetServer Route[None, *ServerInfo] = "GET /admin/server"
+	GetStatus Route[None, Status]      = "GET /admin/status"
+
+	AddStation     Route[store.Details, httpapi.Station] = "POST /admin/stations/add"
+	ImportStations Route[[]store.Details, Imported]      = "POST /admin/stations/import"
+	ListStations   Route[StationFilter, []Station]       = "POST /admin/stations/list"
+	ShowStation    Route[StationRef, Station]            = "POST /admin/stations/show"
+	EditStation    Route[Edit, Station]                  = "POST /admin/stations/edit"
+	RemoveStation  Route[StationRef, httpapi.Station]    = "POST /admin/stations/remove"
+	Follow         Route[StationRef, Station]            = "POST /admin/stations/follow"
+	Unfollow       Route[StationRef, Station]            = "POST /admin/stations/unfollow"
+	Retry          Route[StationRef, Station]            = "POST /admin/stations/retry"
+
+	ListOptOuts    Route[None, []optout.Entry]     = "GET /admin/optouts"
+	AddOptOuts     Route[Targets, optout.Added]    = "POST /admin/optouts/add"
+	ImportOptOuts  Route[TargetFile, optout.Added] = "POST /admin/optouts/import"
+	RemoveOptOuts  Route[[]string, optout.Lifted]  = "POST /admin/optouts/remove"
+	ListRequests   Route[None, []optout.Request]   = "GET /admin/requests"
+	AcceptRequests Route[[]string, optout.Decided] = "POST /admin/requests/accept"
+	RejectRequests Route[[]string, optout.Decided] = "POST /admin/requests/reject"
+
+	Search      Route[Query, Found]                = "POST /admin/search"
+	ShowHistory Route[HistoryQuery, []httpapi.Row] = "POST /admin/history"
+
+	ShowLog       Route[LogQuery, Log[Connection]] = "POST /admin/log"
+	ShowHourlyLog Route[LogQuery, Log[Hour]]       = "POST /admin/log/hourly"
+)
+
+// Targets is what the admin pasted.
+type Targets struct {
+	Targets []string `json:"targets"`
+	optout.Options
+}
+
+// TargetFile is what the command found in a file.
+type TargetFile struct {
+	File optout.File `json:"file"`
+	optout.Options
+}
+
+// Register adds the routes to mux.
+func Register(mux httpapi.Mux, c Config) {
+	GetServer.handle(mux, func(None) (*ServerInfo, error) { return c.Server, nil })
+	GetStatus.handle(mux, c.status)
+
+	AddStation.handle(mux, c.addStation)
+	ImportStations.handle(mux, c.importStations)
+	ListStations.handle(mux, c.listStations)
+	ShowStation.handle(mux, c.showStation)
+	EditStation.handle(mux, c.editStation)
+	RemoveStation.handle(mux, c.removeStation)
+	Follow.handle(mux, c.follow(true))
+	Unfollow.handle(mux, c.follow(false))
+	Retry.handle(mux, func(ref StationRef) (Station, error) { return c.change(ref, c.Store.Retry) })
+
+	ListOptOuts.handle(mux, func(None) ([]optout.Entry, error) { return c.OptOuts.Entries(), nil })
+	AddOptOuts.handle(mux, func(in Targets) (optout.Added, error) { return c.OptOuts.Add(in.Targets, in.Options) })
+	ImportOptOuts.handle(mux, func(in TargetFile) (optout.Added, error) { return c.OptOuts.Import(in.File, in.Options) })
+	RemoveOptOuts.handle(mux, c.OptOuts.Remove)
+	ListRequests.handle(mux, func(None) ([]optout.Request, error) { return c.OptOuts.Requests() })
+	AcceptRequests.handle(mux, func(hosts []string) (optout.Decided, error) { return c.OptOuts.Accept(hosts...) })
+	RejectRequests.handle(mux, func(hosts []string) (optout.Decided, error) { return c.OptOuts.Reject(hosts...) })
+
+	Search.handle(mux, c.search)
+	ShowHistory.handle(mux, c.history)
+	ShowLog.handle(mux, c.connections)
+	ShowHourlyLog.handle(mux, c.hours)
+}

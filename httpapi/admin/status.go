@@ -1,0 +1,64 @@
+package admin
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tuneping/tuneping/optout"
+	"github.com/tuneping/tuneping/search/notify"
+	"github.com/tuneping/tuneping/store"
+)
+
+// Status is how polling is going.
+type Status struct {
+	Running bool        `json:"running"`
+	Server  *ServerInfo `json:"server,omitempty"`
+	DataDir string      `json:"data_dir"`
+
+	Stations   int                 `json:"stations"`
+	ByState    map[store.State]int `json:"by_state"`
+	ByMethod   map[string]int      `json:"by_method"`
+	OnAir      int                 `json:"on_air"`
+	Tracks     int                 `json:"tracks"`
+	Plays      int64               `json:"plays"`
+	Exclusions int                 `json:"exclusions"`
+	OptedOut   int                 `json:"stations_opted_out"`
+
+	// Failure is why the last write failed, and Damaged the history files that cannot be read.
+	Failure string   `json:"failure,omitempty"`
+	Damaged []string `json:"damaged,omitempty"`
+
+	Requests []optout.Request `json:"pending_requests"`
+	Alerts   []notify.Alert   `json:"alerts"`
+}
+
+func (c Config) status(None) (Status, error) {
+	totals := c.Store.Totals(time.Now())
+	s := Status{
+		Running: c.Server != nil, Server: c.Server, DataDir: c.Store.Dir(),
+		Stations: totals.Stations, OnAir: totals.OnAir, Tracks: totals.Tracks, Plays: totals.Plays,
+		ByState: map[store.State]int{}, ByMethod: map[string]int{},
+		Exclusions: len(c.Store.Exclusions()), OptedOut: len(c.Store.OptedOutStations()), Alerts: c.Alerts.Recent(),
+	}
+	if err := c.Store.Failure(); err != nil {
+		s.Failure = err.Error()
+	}
+	for _, fault := range c.Store.Damaged() {
+		s.Damaged = append(s.Damaged, fault.Error())
+	}
+	health, err := c.Store.StreamHealth().All()
+	if err != nil {
+		return s, err
+	}
+	for _, st := range c.Store.Stations() {
+		h := health[st.URL.String()]
+		s.ByState[cmp.Or(h.State, store.StateNew)]++
+		if h.State == store.StateOK && h.Method != "" {
+			s.ByMethod[h.Method]++
+		}
+	}
+	s.Requests, err = c.OptOuts.Requests()
+	s.Requests = slices.DeleteFunc(s.Requests, func(r optout.Request) bool { return r.State != optout.Pending })
+	return s, err
+}
