@@ -41,7 +41,9 @@ func completed(doc *huma.OpenAPI) *huma.OpenAPI {
 	for _, schema := range schemas.Map() {
 		schema.AdditionalProperties = nil // answers may gain fields
 		if track := schema.Properties["track"]; track != nil {
-			schema.Properties["track"] = &huma.Schema{AnyOf: []*huma.Schema{track, {Type: "null"}}, Description: "Null when it is no song."}
+			nullable := *schemas.SchemaFromRef(track.Ref)
+			nullable.Nullable, nullable.AdditionalProperties, nullable.Description = true, nil, "Null when it is no song."
+			schema.Properties["track"] = &nullable
 		}
 	}
 	return doc

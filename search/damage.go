@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
+	"syscall"
 	"time"
 )
 
@@ -36,16 +38,36 @@ func guard(f func() error) (err error) {
 	return f()
 }
 
-// guardFor also gives up on f when it takes too long.
-func guardFor(patience time.Duration, f func() error) error {
+// watch is guard for a call that needs Bleve's workers. It would wait for ever on one that has panicked, so watch
+// gives up soon after a worker reports an error.
+func (d *disk) watch(f func() error) error {
+	const tick, ticksAfterError, patience = 250 * time.Millisecond, 4, 5 * time.Minute
+	engine, err := d.bleve.Advanced()
+	if err != nil {
+		return err
+	}
 	done := make(chan error, 1)
 	go func() { done <- guard(f) }()
-	select {
-	case err := <-done:
-		return err
-	case <-time.After(patience):
-		return damage(fmt.Errorf("no answer in %v", patience))
+	for left := int(patience / tick); left > 0; left-- {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(tick):
+		}
+		if errs, _ := engine.StatsMap()["TotOnErrors"].(uint64); errs > 0 {
+			left = min(left, ticksAfterError)
+		}
 	}
+	return damage(errors.New("its workers have stopped"))
+}
+
+// writeFailure is damage unless the disk is full: building again would then fail too, and leave no index at all.
+func writeFailure(err error) error {
+	// Bleve keeps only the text of the cause.
+	if err != nil && strings.Contains(err.Error(), syscall.ENOSPC.Error()) {
+		return fmt.Errorf("cannot write the search index: %w", err)
+	}
+	return damage(err)
 }
 
 // checkRoot catches a root file that was deleted, cut or overwritten. A sound one never shrinks.

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/blevesearch/bleve/v2"
 
@@ -20,12 +19,6 @@ import (
 const (
 	cursorKey      = "cursor"
 	fingerprintKey = "fingerprint"
-)
-
-// Bleve waits for ever on a worker that has panicked.
-const (
-	batchPatience = 5 * time.Minute
-	closePatience = 10 * time.Second
 )
 
 var errMissing = errors.New("there is no search index")
@@ -61,7 +54,7 @@ func openDisk(dir string, s *store.Store) (*disk, error) {
 		if err != nil {
 			return damage(err)
 		}
-		want, err := fingerprint(s, v.cursor)
+		want, err := fingerprint(s, v.cursor, mappingVersion)
 		if err == nil && (v.cursor > s.LastTrack() || string(stored) != want) {
 			return damage(errors.New("it was built from other data, or by another version"))
 		}
@@ -106,13 +99,13 @@ func (d *disk) extend(s *store.Store, last store.TrackNum) error {
 			return err
 		}
 	}
-	mark, err := fingerprint(s, last)
+	mark, err := fingerprint(s, last, mappingVersion)
 	if err != nil {
 		return err
 	}
 	batch.SetInternal([]byte(cursorKey), []byte(strconv.Itoa(int(last))))
 	batch.SetInternal([]byte(fingerprintKey), []byte(mark))
-	if err := guardFor(batchPatience, func() error { return damage(d.bleve.Batch(batch)) }); err != nil {
+	if err := d.watch(func() error { return writeFailure(d.bleve.Batch(batch)) }); err != nil {
 		return err
 	}
 	d.last.Store(uint32(last))
@@ -121,10 +114,10 @@ func (d *disk) extend(s *store.Store, last store.TrackNum) error {
 
 // fingerprint ties an index to its store and its mapping by the terms of some tracks: spread over all, and the
 // newest, where a restored backup parts ways.
-func fingerprint(s *store.Store, last store.TrackNum) (string, error) {
+func fingerprint(s *store.Store, last store.TrackNum, version int) (string, error) {
 	const samples = 32
 	h := sha256.New()
-	fmt.Fprintln(h, mappingVersion, last)
+	fmt.Fprintln(h, version, last)
 	for i := range min(samples, last) {
 		for _, num := range []store.TrackNum{1 + i*max(last/samples, 1), last - i} {
 			tracks, err := s.UnfilteredTracks(num, num)
@@ -140,7 +133,7 @@ func fingerprint(s *store.Store, last store.TrackNum) (string, error) {
 }
 
 func (d *disk) close() error {
-	return guardFor(closePatience, func() error {
+	return d.watch(func() error {
 		d.inUse.Lock()
 		defer d.inUse.Unlock()
 		return d.bleve.Close()

@@ -54,10 +54,10 @@ func (x *Index) Run(ctx context.Context) error {
 			lag, written = 0, time.Now()
 		}
 		err := errors.Join(x.air.refresh(x.store), x.withView(ctx, lag, func(*view) error { return nil }))
-		if ctx.Err() != nil || x.closed.Load() {
+		if x.closed.Load() {
 			return nil
 		}
-		if err != nil {
+		if err != nil && ctx.Err() == nil {
 			x.log.Error("cannot update the search index; trying again in a minute", "error", err)
 			pause = writeEvery
 		}

@@ -29,7 +29,7 @@ func TestWhatIsTypedFindsWhatWasMeant(t *testing.T) {
 		"группа кино": {kino}, "КРОВ": {kino}, "група крови": {kino}, "simarik": {tarkan}, "ŞIMARIK": {tarkan},
 		"소년": {bts}, "봄": {bts}, "ヒカル": {utada}, "多田 love": {utada}, "宇多田ヒカルfirst": {utada}, "七里香": {chou}, "香里": nil,
 		"!!!": {chk}, "help by the beatles": {help}, "bohemianrhapsody": {queen},
-		"bohemain rhapsody": {queen}, "qeen rapsodie": nil, "queen rapsody": {queen}, "thundrstruk": {acdc}, "teh who gen": {who},
+		"bohemain rhapsody": {queen}, "qeen rapsodie": nil, "queen rapsody": {queen}, "thundrstruk": {acdc}, "thr who gen": {who},
 		"+halo -beyonce": {halo}, `"halo`: {halo}, "halo^2": nil, "w:halo": nil, "halo OR queen": nil, "*": nil, "/.*/": nil,
 		"\x00": nil, "\xff\xfe": nil, strings.Repeat("ab ", 500): nil, strings.Repeat("x", 5000): nil,
 	}

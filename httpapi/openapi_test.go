@@ -1,0 +1,85 @@
+package httpapi_test
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/danielgtaylor/huma/v2"
+)
+
+type document struct {
+	Paths map[string]struct {
+		Get struct {
+			Parameters []struct{ Name, In string }
+			Responses  map[string]struct {
+				Content map[string]struct{ Schema *huma.Schema }
+			}
+		}
+	}
+	Components struct{ Schemas map[string]*huma.Schema }
+}
+
+func (s *site) openAPI() (doc document) {
+	s.must(json.Unmarshal([]byte(s.get("/openapi.json")), &doc))
+	return doc
+}
+
+func (s *site) checkAgainstOpenAPI(path string) {
+	s.Helper()
+	doc, routes := s.openAPI(), http.NewServeMux()
+	for route := range doc.Paths {
+		routes.Handle(route, routes)
+	}
+	_, route := routes.Handler(httptest.NewRequest(http.MethodGet, path, nil))
+	registry := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	for name, schema := range doc.Components.Schemas {
+		schema.AdditionalProperties = false // so that a field which the document lacks fails too
+		schema.PrecomputeMessages()
+		registry.Map()[name] = schema
+	}
+	r := s.do(http.MethodGet, path)
+	response := doc.Paths[route].Get.Responses["200"]
+	if r.status != http.StatusOK {
+		response = doc.Paths[route].Get.Responses["default"]
+	}
+	var body any
+	s.must(json.Unmarshal([]byte(r.body), &body))
+	var result huma.ValidateResult
+	huma.Validate(registry, response.Content[r.header.Get("Content-Type")].Schema, huma.NewPathBuffer(nil, 0), huma.ModeReadFromServer, body, &result)
+	if len(result.Errors) > 0 {
+		s.Errorf("%s does not fit the document: %v", path, result.Errors)
+	}
+}
+
+func TestOpenAPIListsTheRoutes(t *testing.T) {
+	s := newSite(t)
+	doc, got := s.openAPI(), ""
+	for _, route := range slices.Sorted(maps.Keys(doc.Paths)) {
+		got += "\n" + route
+		for _, p := range doc.Paths[route].Get.Parameters {
+			if p.In == "query" {
+				got += " " + p.Name
+			}
+		}
+	}
+	s.expect("routes", got, `
+/healthz
+/v1/now-playing/search q max_age_seconds country limit
+/v1/stations q country tag has_now_playing limit cursor
+/v1/stations/{id}
+/v1/stations/{id}/history from to limit cursor format
+/v1/stations/{id}/now-playing
+/v1/tracks/search q limit
+/v1/tracks/{id}
+/v1/tracks/{id}/plays from to limit cursor format`)
+	s.checkAgainstOpenAPI("/v1/stations/unknown")
+	s.checkAgainstOpenAPI("/v1/stations?limit=0")
+	if text := s.get("/openapi.json"); strings.Contains(text, "ErrorModel") || strings.Contains(text, "$schema") {
+		t.Error("the document has shapes that no answer has")
+	}
+}
