@@ -3,6 +3,7 @@
 package admin
 
 import (
+	"net/netip"
 	"time"
 
 	"github.com/tuneping/tuneping/httpapi"
@@ -28,17 +29,17 @@ type Config struct {
 
 // ServerInfo is how the running server was started.
 type ServerInfo struct {
-	URL           string    `json:"url"`
-	Started       time.Time `json:"started"`
-	Version       string    `json:"version"`
-	Contact       string    `json:"contact,omitempty"`
-	AbuseContact  string    `json:"abuse_contact,omitempty"`
-	PublicURL     string    `json:"public_url,omitempty"`
-	RDNSName      string    `json:"rdns_name,omitempty"`
-	SourceIPs     []string  `json:"source_ips,omitempty"`
-	NextSourceIPs []string  `json:"next_source_ips,omitempty"`
-	UserAgent     string    `json:"user_agent"`
-	AllowNet      string    `json:"allow_net,omitempty"`
+	URL           string       `json:"url"`
+	Started       time.Time    `json:"started"`
+	Version       string       `json:"version"`
+	Contact       string       `json:"contact,omitempty"`
+	AbuseContact  string       `json:"abuse_contact,omitempty"`
+	PublicURL     string       `json:"public_url,omitempty"`
+	RDNSName      string       `json:"rdns_name,omitempty"`
+	SourceIPs     []netip.Addr `json:"source_ips,omitempty"`
+	NextSourceIPs []netip.Addr `json:"next_source_ips,omitempty"`
+	UserAgent     string       `json:"user_agent"`
+	AllowNet      string       `json:"allow_net,omitempty"`
 }
 
 // The routes.
