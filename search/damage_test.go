@@ -105,10 +105,12 @@ func TestDamageIsRepaired(t *testing.T) {
 				}
 				w.harm(h.files, h.do)
 				w.expectAll(damageTracks)
+				// Bleve itself may step back to an older state that it can load, which has its own cursor.
+				steppedBack := w.index.disk.Load().cursor() < damageTracks
 				w.play("Band - Song After", 1)
 				w.write()
 				w.expectAll(damageTracks + 1)
-				if w.rebuilds() == 0 && when != h.unseen {
+				if w.rebuilds() == 0 && !steppedBack && when != h.unseen {
 					t.Error("the damage was not noticed")
 				}
 				w.reopen()
