@@ -103,8 +103,9 @@ func (h history) narrowed(plays []record) history {
 }
 
 // complete returns the whole record of a play and when it was last seen, which the station's next play tells.
-func (h history) complete(p record) (whole record, last uint32) {
-	whole, next := p, record{first: endOfTime}
+// next is any later play of the station.
+func (h history) complete(p, next record) (whole record, last uint32) {
+	whole = p
 	look := func(plays []record) {
 		for _, other := range plays {
 			switch {
@@ -118,12 +119,9 @@ func (h history) complete(p record) (whole record, last uint32) {
 	}
 	look(h.hot)
 	for _, seg := range slices.Backward(h.segments) {
-		if seg.end > p.first && seg.start < next.first {
+		if seg.end > p.first && seg.start <= next.first {
 			look(seg.runs(byStation, uint32(p.station)))
 		}
-	}
-	if next.first == endOfTime {
-		return whole, p.first
 	}
 	return whole, lastSeen(p, next)
 }

@@ -78,7 +78,7 @@ func (s *Store) findPlays(tx *bolt.Tx, readings []Reading, words *newWords) ([]r
 			now = sighting{play: s.slots[r.Station].onAir, last: s.slots[r.Station].lastSeen}
 		}
 		at := uint32(r.At.Unix())
-		if current, err := decodeTitle(words.title(tx, now.play.title)); err != nil || current.text != r.Title.Text {
+		if current, err := decodeTitle(words.title(tx, now.play.title)); err != nil || current.text != r.Title.Text && current.raw != r.Title.Raw {
 			// A clock that went back must not reorder a station's plays.
 			at = max(at, now.last+1)
 			play := record{station: r.Station, title: words.intern(tx, r.Station, &r.Title), first: at}

@@ -132,8 +132,8 @@ func (s *Store) page(h history, records []record, limit int, inARow bool) (page 
 			case inARow && i > 0:
 				sl = slot{station: sl.station, onAir: p, lastSeen: lastSeen(p, records[i-1])}
 			default:
-				sl = slot{station: sl.station}
-				sl.onAir, sl.lastSeen = h.complete(p)
+				whole, last := h.complete(p, sl.onAir)
+				sl = slot{station: sl.station, onAir: whole, lastSeen: last}
 			}
 			if play, ok := s.resolve(tx, &sl); ok {
 				page.Plays = append(page.Plays, play)

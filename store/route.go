@@ -10,15 +10,19 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// routeSaveEvery keeps a CDN that picks a new edge for each read from costing a write each time.
-const routeSaveEvery = time.Hour
+const (
+	// routeSaveEvery keeps a CDN that picks a new edge for each read from costing a write each time.
+	routeSaveEvery = time.Hour
+	maxRoute       = 16
+)
 
 // Led notes where the stations' stream URL just led, so that an exclusion of any of those places takes
 // the stations out as well. If one is excluded already, they are out when Led returns.
-func (s *Store) Led(stations []StationNum, hops []Hop) error {
-	route := make([]place, len(hops))
+// Hops that did not reach the stream add to the known route instead of replacing it.
+func (s *Store) Led(stations []StationNum, hops []Hop, reached bool) error {
+	places := make([]place, len(hops))
 	for i, hop := range hops {
-		route[i] = place{hop.URL.Host, hop.URL.Stream(), hop.Addr}
+		places[i] = place{hop.URL.Host, hop.URL.Stream(), hop.Addr}
 	}
 	now := time.Now()
 	var out []*slot
@@ -26,7 +30,15 @@ func (s *Store) Led(stations []StationNum, hops []Hop) error {
 	for _, num := range stations {
 		// A station that is out keeps the route that put it out.
 		sl := s.shown(num)
-		if sl == nil || len(hops) == 0 || sl.station.URL != hops[0].URL || slices.Equal(sl.route, route) {
+		if sl == nil || len(hops) == 0 || sl.station.URL != hops[0].URL {
+			continue
+		}
+		route := places
+		if !reached {
+			route = union(places, sl.route)
+			route = route[:min(len(route), maxRoute)]
+		}
+		if slices.Equal(sl.route, route) {
 			continue
 		}
 		sl.route = route

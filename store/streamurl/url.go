@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 )
@@ -81,7 +82,7 @@ func ParseHost(host string) (string, error) {
 	// Real stream hosts have underscores and "--", which the strict profile refuses.
 	name, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host)
 	name = strings.TrimSuffix(name, ".")
-	if err != nil || !validName(name) {
+	if err != nil || !validName(name) || !utf8.ValidString(host) {
 		return "", fmt.Errorf("%q is not a host name or address; write it like radio.example", host)
 	}
 	return name, nil
