@@ -28,6 +28,13 @@ type Response struct {
 	Body   io.Reader // de-chunked; io.ErrUnexpectedEOF where it is shorter than promised
 }
 
+// IsAudio reports whether the answer is a stream, which some servers give for any path.
+func (r *Response) IsAudio() bool {
+	kind := strings.ToLower(r.Header.Get("Content-Type"))
+	return r.Proto == "ICY" || r.Header.Get("Icy-Metaint") != "" ||
+		strings.HasPrefix(kind, "audio/") || strings.HasPrefix(kind, "video/") || strings.Contains(kind, "ogg")
+}
+
 // ReadResponse reads an answer's head. net/http will not do: it refuses "ICY 200 OK" and the malformed
 // headers that streaming servers send.
 func ReadResponse(conn io.Reader) (*Response, error) {

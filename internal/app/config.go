@@ -1,0 +1,127 @@
+// Package app wires the parts together, and starts and stops them.
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/mail"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/tuneping/tuneping/poller/policy"
+	"github.com/tuneping/tuneping/poller/wire"
+	"github.com/tuneping/tuneping/store/streamurl"
+)
+
+// Config is the settings of a server, as the admin typed them.
+type Config struct {
+	DataDir, Listen                           string
+	Contact, AbuseContact, Operator, RDNSName string
+	PublicURL, AllowNet, Alert, Version       string
+	SourceIPs, NextSourceIPs                  []string
+
+	Log *slog.Logger
+	Out io.Writer
+}
+
+// settings is a Config checked and in canonical form.
+type settings struct {
+	Config
+	wire          wire.Config
+	nextSourceIPs []netip.Addr
+}
+
+// Validate reports a setting that cannot be used.
+func (c Config) Validate() error {
+	_, err := c.settings()
+	return err
+}
+
+func (c Config) settings() (settings, error) {
+	s := settings{Config: c}
+	var err error
+	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
+		return s, fmt.Errorf("--listen %q needs an address and a port, such as 127.0.0.1:8080", c.Listen)
+	}
+	if s.Contact, err = parseContact(c.Contact); err != nil {
+		return s, fmt.Errorf("--contact %w", err)
+	}
+	if s.AbuseContact, err = parseContact(c.AbuseContact); err != nil {
+		return s, fmt.Errorf("--abuse-contact %w", err)
+	}
+	if s.AbuseContact == "" {
+		s.AbuseContact = s.Contact
+	}
+	if s.PublicURL, err = parsePublicURL(c.PublicURL); err != nil {
+		return s, fmt.Errorf("--public-url: %w", err)
+	}
+	if c.RDNSName != "" {
+		if s.RDNSName, err = streamurl.ParseHost(c.RDNSName); err != nil {
+			return s, fmt.Errorf("--rdns-name: %w", err)
+		}
+	}
+	// The URL is a secret, so the error does not repeat it.
+	if u, err := url.Parse(c.Alert); c.Alert != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+		return s, errors.New("--alert must be an http or https URL, such as https://ntfy.sh/your-topic")
+	}
+	if s.wire.Allow, err = wire.ParseAllowList(c.AllowNet); err != nil {
+		return s, fmt.Errorf("--allow-net: %w", err)
+	}
+	if s.Contact == "" {
+		s.wire.Allow = s.wire.Allow.WithoutPublic()
+	}
+	if s.wire.SourceIPs, err = parseAddresses(c.SourceIPs); err != nil {
+		return s, fmt.Errorf("--source-ip %w", err)
+	}
+	if s.nextSourceIPs, err = parseAddresses(c.NextSourceIPs); err != nil {
+		return s, fmt.Errorf("--next-source-ip %w", err)
+	}
+	s.wire.UserAgent = policy.UserAgent(c.Version, s.PublicURL, s.Contact)
+	return s, nil
+}
+
+// parseContact returns a bare address that is safe inside the User-Agent header.
+func parseContact(text string) (string, error) {
+	if text = strings.TrimPrefix(strings.TrimSpace(text), "mailto:"); text == "" {
+		return "", nil
+	}
+	if address, err := mail.ParseAddress(text); err == nil {
+		name, domain, _ := strings.Cut(address.Address, "@")
+		domain, err = streamurl.ParseHost(domain)
+		if err == nil && !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || r == '(' || r == ')' }) {
+			return name + "@" + domain, nil
+		}
+	}
+	return "", fmt.Errorf("%q is not an e-mail address; write it like radio@example.org", text)
+}
+
+func parsePublicURL(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	u, err := streamurl.Parse(text)
+	switch {
+	case err != nil:
+		return "", err
+	case u.Target != u.Path() || strings.ContainsAny(u.Target, "()"):
+		return "", errors.New("give the site's address alone, such as https://radio.example.org")
+	case u.Host == "tuneping.com" || strings.HasSuffix(u.Host, ".tuneping.com"):
+		return "", errors.New("operators must reach this instance, so give its own address, not tuneping.com")
+	}
+	return strings.TrimSuffix(strings.TrimRight(u.String(), "/"), "/bot"), nil
+}
+
+func parseAddresses(list []string) (addrs []netip.Addr, err error) {
+	for _, text := range list {
+		addr, err := netip.ParseAddr(strings.TrimSpace(text))
+		if err != nil || addr.IsUnspecified() {
+			return nil, fmt.Errorf("%q is not an IP address of this machine", text)
+		}
+		addrs = append(addrs, addr.Unmap())
+	}
+	return addrs, nil
+}

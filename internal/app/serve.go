@@ -1,0 +1,104 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tuneping/tuneping/httpapi"
+	"github.com/tuneping/tuneping/httpapi/admin"
+	"github.com/tuneping/tuneping/httpapi/web"
+	"github.com/tuneping/tuneping/poller"
+	"github.com/tuneping/tuneping/store"
+)
+
+// Serve polls, indexes and serves until ctx ends.
+func Serve(ctx context.Context, c Config) (err error) {
+	set, err := c.settings()
+	if err != nil {
+		return err
+	}
+	if err := checkSourceIPs(set.wire.SourceIPs); err != nil {
+		return err
+	}
+	s, err := openServices(ctx, set.DataDir, store.Options{}, set.Alert, set.Log)
+	if errors.Is(err, errRunning) {
+		return fmt.Errorf("a tuneping server is already running on %s; stop it first, or give this one its own --data", set.DataDir)
+	} else if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.close()) }()
+
+	return s.serve(ctx, set, false, func(url string) {
+		fmt.Fprintf(set.Out, "Tuneping is at %s\n", url)
+		if len(s.store.Stations()) == 0 {
+			fmt.Fprintln(set.Out, "It has no stations yet. Add some with `tuneping station add URL` or `tuneping station import FILE`.")
+		}
+		if set.Contact == "" {
+			set.Log.Warn("no --contact is set, so stations at public addresses are not read; give the e-mail address that operators can write to")
+		}
+		if set.PublicURL == "" {
+			set.Log.Warn("no --public-url is set, so station operators cannot reach /bot")
+		}
+	})
+}
+
+// serve runs every long-lived part. ready is called once both listeners are up.
+func (s *services) serve(ctx context.Context, set settings, demo bool, ready func(url string)) error {
+	public, err := listenTCP(set.Listen)
+	if err != nil {
+		return err
+	}
+	defer public.Close()
+	socket, err := listenSocket(s.store.Dir())
+	if err != nil {
+		return dataDirError(s.store.Dir(), err)
+	}
+	defer socket.Close()
+
+	s.poller, err = poller.New(poller.Config{Store: s.store, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections, Wire: set.wire})
+	if err != nil {
+		return err
+	}
+	url, started := "http://"+public.Addr().String(), time.Now().UTC()
+	mux := http.NewServeMux()
+	if err := s.registerPublic(mux, set, started, demo); err != nil {
+		return err
+	}
+	site := newHTTPServer(mux, s.log)
+	site.ReadTimeout, site.WriteTimeout = visitorTimeout, visitorTimeout
+	commands := newHTTPServer(s.adminHandler(set.Version, &admin.ServerInfo{
+		URL: url, Started: started, Version: set.Version, Contact: set.Contact, PublicURL: set.PublicURL,
+		RDNSName: set.RDNSName, SourceIPs: set.wire.SourceIPs, UserAgent: set.wire.UserAgent,
+	}), s.log)
+
+	group, ctx := errgroup.WithContext(ctx)
+	for _, run := range []func(context.Context) error{
+		s.poller.Run, s.search.Run, s.optOuts.Run, s.alerts.Run,
+		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
+		func(ctx context.Context) error { return s.connections.Run(ctx, s.log) },
+		func(ctx context.Context) error { return serveHTTP(ctx, site, public) },
+		func(ctx context.Context) error { return serveHTTP(ctx, commands, socket) },
+	} {
+		group.Go(func() error { return run(ctx) })
+	}
+	ready(url)
+	return group.Wait()
+}
+
+// registerPublic adds everything that is served over TCP.
+func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
+	s.registerAPI(mux, set.Version)
+	return web.Register(mux, web.Config{
+		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log,
+		Instance: web.Instance{
+			Version: set.Version, UserAgent: set.wire.UserAgent, PublicURL: set.PublicURL,
+			Contact: set.Contact, AbuseContact: set.AbuseContact, Operator: set.Operator, RDNSName: set.RDNSName,
+			SourceIPs: set.wire.SourceIPs, NextSourceIPs: set.nextSourceIPs, Started: started, Demo: demo,
+		},
+	})
+}

@@ -1,0 +1,131 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/tuneping/tuneping/httpapi"
+	"github.com/tuneping/tuneping/httpapi/admin"
+	"github.com/tuneping/tuneping/optout"
+	"github.com/tuneping/tuneping/poller"
+	"github.com/tuneping/tuneping/poller/directory"
+	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/search/notify"
+	"github.com/tuneping/tuneping/store"
+	"github.com/tuneping/tuneping/store/connlog"
+)
+
+const (
+	// lockPatience is how long to wait for a command that has the data directory to itself.
+	lockPatience = 30 * time.Second
+	alertTimeout = 20 * time.Second
+)
+
+// errRunning means that a server has the data directory.
+var errRunning = errors.New("a server is running")
+
+// services are the parts that both a server and a lone command need.
+type services struct {
+	log         *slog.Logger
+	store       *store.Store
+	connections *connlog.Log
+	alerts      *notify.Admin
+	optOuts     *optout.List
+	search      *search.Index
+	poller      *poller.Poller // nil in a lone command
+}
+
+func openServices(ctx context.Context, dir string, options store.Options, alertURL string, log *slog.Logger) (*services, error) {
+	st, err := openStore(ctx, dir, options)
+	if err != nil {
+		return nil, err
+	}
+	s := &services{log: log, store: st}
+	if s.connections, err = connlog.Open(filepath.Join(dir, "connections")); err != nil {
+		return nil, errors.Join(dataDirError(dir, err), st.Close())
+	}
+	// The admin typed this URL, so --allow-net does not apply to it.
+	s.alerts = notify.NewAdmin(st, log, alertURL, &http.Client{Timeout: alertTimeout})
+	s.optOuts = optout.New(st, s.alerts, func() {
+		if s.poller != nil {
+			s.poller.Settle()
+		}
+	})
+	s.search = search.Open(st, log)
+	if err := s.optOuts.ApplyDue(); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	return s, nil
+}
+
+func (s *services) close() error {
+	return errors.Join(s.search.Close(), s.connections.Close(), s.store.Close())
+}
+
+// openStore waits while another command has the lock, and gives errRunning when a server has it.
+func openStore(ctx context.Context, dir string, options store.Options) (*store.Store, error) {
+	makePrivateIfEmpty(dir)
+	for giveUp := time.Now().Add(lockPatience); ; {
+		if conn, err := dialSocket(ctx, dir); err == nil {
+			_ = conn.Close()
+			return nil, errRunning
+		}
+		st, err := store.Open(dir, options)
+		switch {
+		case err == nil:
+			return st, nil
+		case !errors.Is(err, store.ErrLocked):
+			return nil, dataDirError(dir, err)
+		case time.Now().After(giveUp):
+			return nil, fmt.Errorf("another tuneping command is using %s; wait for it to end and try again", dir)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}
+
+// makePrivateIfEmpty leaves alone a directory that may hold somebody else's files. Ours are private in any case.
+func makePrivateIfEmpty(dir string) {
+	if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
+		if info, err := os.Stat(dir); err == nil {
+			_ = os.Chmod(dir, info.Mode().Perm()&^0o077)
+		}
+	}
+}
+
+func dataDirError(dir string, err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		advice := "fix its owner or permissions, or choose another with --data"
+		if !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.EROFS) {
+			advice = "choose a writable directory with --data"
+		}
+		return fmt.Errorf("cannot write to the data directory %s (%w); %s", dir, cause.Err, advice)
+	}
+	return fmt.Errorf("cannot open the data directory %s: %w", dir, err)
+}
+
+func (s *services) registerAPI(mux httpapi.Mux, version string) {
+	httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Version: version, Log: s.log})
+}
+
+// adminHandler is served on the Unix socket or in-process, never over TCP.
+func (s *services) adminHandler(version string, server *admin.ServerInfo) http.Handler {
+	mux := http.NewServeMux()
+	s.registerAPI(mux, version)
+	admin.Register(mux, admin.Config{
+		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
+		Clean: directory.Clean, Server: server,
+	})
+	return mux
+}

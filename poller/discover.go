@@ -1,0 +1,170 @@
+package poller
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tuneping/tuneping/poller/policy"
+	"github.com/tuneping/tuneping/poller/title"
+	"github.com/tuneping/tuneping/store/streamurl"
+)
+
+const (
+	icecastStatus = "status-json.xsl"
+	// firstLookDelay lets the other streams of a server join before its page is first read.
+	firstLookDelay = 2 * time.Second
+)
+
+// miss is a status page that was of no use to a stream.
+type miss struct {
+	Page  streamurl.URL `json:"page,omitzero"`
+	Until time.Time     `json:"until,omitzero"`
+}
+
+// candidates are the pages that may list the stream, the likeliest first.
+func (s *stream) candidates() (pages []streamurl.URL) {
+	if !s.Preferred.IsZero() {
+		pages = append(pages, s.Preferred)
+	}
+	if s.heard.mayBeIcecast {
+		pages = append(pages, s.Final.At("/"+icecastStatus))
+		if dir := path.Dir(s.Final.Target); dir != "/" {
+			pages = append(pages, s.Final.At(dir+"/"+icecastStatus))
+		}
+	}
+	return pages
+}
+
+// consultPage follows a stream read. It has the stream's page, or the next candidate, compared with what was heard.
+func (p *Poller) consultPage(s *stream) {
+	if s.page == nil && !p.joinPage(s) {
+		return
+	}
+	if s.Trusted && s.listed != nil && s.agrees() {
+		s.unjudged, s.Disagreements = false, 0
+		return
+	}
+	if s.unjudged = true; !s.Trusted {
+		s.PageDue = later(time.Now().Add(firstLookDelay), s.page.Free)
+		p.wakePage(s.page, s)
+	}
+}
+
+func (p *Poller) joinPage(s *stream) bool {
+	now := time.Now()
+	if !slices.ContainsFunc(s.Misses[:], func(m miss) bool { return !m.Until.After(now) }) {
+		return false
+	}
+	for _, u := range s.candidates() {
+		if slices.ContainsFunc(s.Misses[:], func(m miss) bool { return m.Page == u && m.Until.After(now) }) {
+			continue
+		}
+		pg, err := p.pageAt(u)
+		if err != nil {
+			continue
+		}
+		if s.retryPages && u == s.Preferred {
+			pg.MissingUntil = time.Time{}
+		}
+		if pg.MissingUntil.After(now) {
+			p.planPage(pg)
+			continue
+		}
+		mount := s.Final
+		if mount.IsZero() {
+			mount = s.url
+		}
+		s.page, s.Page, s.Mount, s.retryPages = pg, u, mountPath(mount, u), false
+		pg.members[s] = struct{}{}
+		return true
+	}
+	return false
+}
+
+// mountPath is the stream's path as the server behind page knows it, which is without a proxy's prefix.
+func mountPath(stream, page streamurl.URL) string {
+	mount := stream.Path()
+	if prefix := path.Dir(page.Path()); prefix != "/" && strings.HasPrefix(mount, prefix+"/") {
+		mount = mount[len(prefix):]
+	}
+	if plain, err := url.PathUnescape(mount); err == nil {
+		return plain
+	}
+	return mount
+}
+
+// agrees reports whether the page's entry is about the stream that we heard.
+func (s *stream) agrees() bool {
+	switch {
+	case s.Page == s.Preferred:
+		return true
+	case s.heard.Ad || strings.TrimSpace(s.heard.Raw) == "":
+		// An intro or an advert hides the stream's title, so the names must do.
+		return s.heard.name == "" || s.listed.Name == "" || title.Same(s.heard.name, s.listed.Name)
+	default:
+		return title.Same(s.heard.Raw, s.listed.Raw)
+	}
+}
+
+// judge compares the page's fresh entry with the last stream read. The song may have changed in between,
+// so one difference proves nothing.
+func (p *Poller) judge(s *stream) {
+	s.unjudged = false
+	if s.agrees() {
+		s.Trusted, s.Disagreements = true, 0
+	} else if s.Disagreements++; s.Disagreements >= policy.MaxDisagreements {
+		p.rejectPage(s)
+	}
+	if s.Trusted && s.Failures == 0 {
+		p.nextRead(s)
+		p.planStream(s)
+	}
+}
+
+// distrust sends a stream back to in-stream reads, the first of them not before notBefore.
+// Its page stays on trial.
+func (p *Poller) distrust(s *stream, notBefore time.Time) {
+	if s.Trusted {
+		now := time.Now()
+		s.Trusted, s.Health.Source = false, ""
+		// Failed checks while the page had titles were no time of failure.
+		s.Failures = 0
+		s.Due = later(notBefore, s.LastRead.Add(s.interval(now)))
+		p.planStream(s)
+	}
+	s.unjudged, s.listed = false, nil
+}
+
+// rejectPage remembers that the page is of no use to this stream, and tries the next.
+func (p *Poller) rejectPage(s *stream) {
+	now := time.Now()
+	oldest := 0
+	for i, m := range s.Misses {
+		if m.Until.Before(s.Misses[oldest].Until) {
+			oldest = i
+		}
+	}
+	s.Misses[oldest] = miss{s.Page, now.Add(policy.MissMemory)}
+	wasTrusted := s.Trusted
+	p.distrust(s, now)
+	p.leavePage(s)
+	if !wasTrusted {
+		p.consultPage(s)
+	}
+}
+
+func (p *Poller) leavePage(s *stream) {
+	if pg := s.page; pg != nil {
+		delete(pg.members, s)
+		if len(pg.members) == 0 {
+			p.planPage(pg)
+		}
+	}
+	s.page, s.Page, s.Mount, s.listed = nil, streamurl.URL{}, "", nil
+	s.Trusted, s.unjudged, s.Disagreements, s.Health.Source = false, false, 0, ""
+}
+
+func containsFold(s, lower string) bool { return strings.Contains(strings.ToLower(s), lower) }

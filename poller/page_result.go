@@ -1,0 +1,221 @@
+package poller
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tuneping/tuneping/optout"
+	"github.com/tuneping/tuneping/poller/gate"
+	"github.com/tuneping/tuneping/poller/policy"
+	"github.com/tuneping/tuneping/poller/reader"
+	"github.com/tuneping/tuneping/poller/wire"
+	"github.com/tuneping/tuneping/store"
+)
+
+// failuresBeforeFallback keeps a hiccup of one page from setting off a stream read for each of its mounts.
+const failuresBeforeFallback = 3
+
+// finder looks up streams on what was read.
+func (read *pageRead) finder() func(*stream) *reader.Mount {
+	byPath := make(map[string]int, len(read.mounts))
+	for i, m := range read.mounts {
+		byPath[m.Path] = i
+	}
+	return func(s *stream) *reader.Mount {
+		i, found := byPath[s.Mount]
+		if !found && (s.Page != s.Preferred || len(read.mounts) != 1 || len(s.page.members) != 1) {
+			return nil
+		}
+		mount := read.mounts[i] // a copy, so that the list can be freed
+		return &mount
+	}
+}
+
+// optOutServed carries out a status page's X-Robots-Tag, and reports whether it took anybody out.
+func (p *Poller) optOutServed(pg *page, read *pageRead, evidence string) bool {
+	var stations []*store.Station
+	p.mu.Lock()
+	find := read.finder()
+	for s := range pg.members {
+		if s.Trusted || find(s) != nil {
+			stations = append(stations, s.stations...)
+		}
+	}
+	p.mu.Unlock()
+	// The opt-out holds in memory even if it cannot be written, and the writer reports a failing disk.
+	_ = p.optOuts.Refuse(optout.Refusal{Cause: store.CauseNoIndex, Evidence: pg.url.String() + " answers " + evidence, Stations: stations})
+	return stations != nil
+}
+
+func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
+	now := time.Now()
+	pg.Failures, pg.FailingSince = 0, time.Time{}
+	if read.mount != "" && len(read.mounts) > 1 {
+		pg.NoFilter = true
+	}
+	if read.mount == "" || pg.NoFilter {
+		pg.WholeBytes = out.Bytes
+	} else {
+		pg.MountBytes = out.Bytes
+	}
+
+	var served []*stream
+	find := read.finder()
+	for _, s := range read.streams {
+		if s.page != pg {
+			continue
+		}
+		switch s.listed = find(s); {
+		case s.listed == nil && s.Trusted:
+			p.distrust(s, now) // most likely off air; the stream will tell
+		case s.listed == nil:
+			p.rejectPage(s)
+		case s.unjudged:
+			p.judge(s)
+		}
+		if s.page == pg && s.Trusted {
+			served = append(served, s)
+		}
+	}
+	// The interval depends on whether any title changed, so the readings wait until all are known.
+	var newest time.Time
+	for _, s := range served {
+		s.notice(s.listed.Raw, false)
+		newest = later(newest, s.changed)
+	}
+	interval := pg.interval(read, len(served), now.Sub(newest))
+	for _, s := range served {
+		s.Health = store.Health{State: store.StateOK, Method: methodIcecast, Source: pg.url.String()}
+		if s.raw == "" {
+			s.Health.Reason = "the status page lists it without a title"
+		}
+		p.record(s, methodIcecast, interval+lateness(s.PageDue, out.Sent))
+	}
+	pg.rest(read, p.after(out.Sent, interval), out.Sent.Add(policy.Jitter(pg.interval(read, len(served), 0), 1)))
+}
+
+// interval is the time to the next read for the streams just served, by the way that it will be made.
+func (pg *page) interval(read *pageRead, served int, unchanged time.Duration) time.Duration {
+	if served == 0 {
+		unchanged = 0
+	}
+	mounts, first := pg.wanted()
+	if pg.filters(max(mounts, 1)) && (first == nil || first.Page != first.Preferred) {
+		return policy.StatusEvery(pg.MountBytes, 1, unchanged)
+	}
+	if read.mount != "" {
+		served = mounts
+	}
+	return policy.StatusEvery(pg.WholeBytes, served, unchanged)
+}
+
+// rest leaves the page alone until due on behalf of the streams just read. A newcomer need not sit out a
+// rest that is long only because their titles stand still, so it may come after busy.
+func (pg *page) rest(read *pageRead, due, busy time.Time) {
+	pg.Free = earlier(due, busy)
+	if read.mount == "" {
+		pg.hold(pg.Free)
+	}
+	for _, s := range read.streams {
+		if s.page == pg {
+			s.PageDue = due
+		}
+	}
+}
+
+// hold leaves the page alone until due, for everyone.
+func (pg *page) hold(due time.Time) {
+	pg.Free = due
+	for s := range pg.members {
+		s.PageDue = later(s.PageDue, due)
+	}
+}
+
+func (p *Poller) pageMissed(pg *page, read *pageRead, out *gate.Outcome) {
+	now := time.Now()
+	var wait *gate.WaitError
+	switch {
+	case errors.Is(out.Err, gate.ErrExcluded) && slices.ContainsFunc(out.Hops, func(hop store.Hop) bool { return p.store.Excluded(hop) != nil }):
+		p.pageGone(pg)
+	case interrupted(out):
+		if !out.Sent.IsZero() || !crowdedOut(out) {
+			pg.hold(p.after(now, policy.StatusInterval))
+		}
+	case errors.As(out.Err, &wait) && !wait.Failing:
+		pg.hold(later(p.afterWait(wait), p.after(now, policy.StatusInterval)))
+		p.report(pg, store.StatePaused, out.Err)
+	case read.mount != "" && errors.Is(out.Err, gate.ErrDisallowed):
+		pg.NoFilter = true // the rule may be about queries only
+	case read.mount == "" && !pg.NoFilter && pg.WholeBytes < maxPageBytes && errors.Is(out.Err, errPageTooLarge):
+		pg.WholeBytes = maxPageBytes
+		pg.hold(p.after(now, policy.StatusInterval))
+	case noSuchPage(out.Err) || pg.neverAnswered() && !passing(out.Err):
+		p.pageGone(pg)
+	default:
+		p.pageFailed(pg, out, wait)
+	}
+}
+
+func (pg *page) neverAnswered() bool { return pg.WholeBytes+pg.MountBytes == 0 }
+
+func noSuchPage(err error) bool {
+	var status *gate.StatusError
+	var blocked *wire.NotAllowedError
+	return errors.As(err, &status) && !status.Passing() || errors.As(err, &blocked) ||
+		errors.Is(err, gate.ErrDisallowed) || errors.Is(err, gate.ErrTooManyRedirects) ||
+		errors.Is(err, reader.ErrNotStatus) || errors.Is(err, errPageTooLarge)
+}
+
+// passing reports whether a fault is the kind that mends itself, so that a guessed page is worth another try.
+func passing(err error) bool {
+	var status *gate.StatusError
+	var wait *gate.WaitError
+	return errors.As(err, &status) && status.Passing() || errors.As(err, &wait) || errors.Is(err, reader.ErrNotReady)
+}
+
+func (p *Poller) pageGone(pg *page) {
+	pg.MissingUntil, pg.Free, pg.Failures = time.Now().Add(policy.MissMemory), time.Now(), 0
+	for s := range pg.members {
+		p.rejectPage(s)
+		p.saveStream(s, false)
+	}
+}
+
+// pageFailed backs off. If that goes on, the streams take over, and carry on the same back-off.
+func (p *Poller) pageFailed(pg *page, out *gate.Outcome, wait *gate.WaitError) {
+	now := time.Now()
+	if pg.Failures++; pg.Failures == 1 {
+		pg.FailingSince = now
+	}
+	due := p.after(now, policy.Backoff(pg.Failures))
+	if wait != nil {
+		due = p.afterWait(wait)
+	}
+	pg.hold(due)
+	p.report(pg, store.StateFailing, out.Err)
+	if pg.neverAnswered() && pg.Failures >= failuresBeforeFallback {
+		p.pageGone(pg)
+		return
+	}
+	for s := range pg.members {
+		if !s.Trusted {
+			s.unjudged = false // the next stream read asks again
+		} else if pg.Failures >= failuresBeforeFallback {
+			p.distrust(s, p.within(due, min(time.Until(due)/20, policy.StreamInterval)))
+			s.Failures, s.FailingSince, s.FailingFrom = pg.Failures, pg.FailingSince, p.network.uptime()
+			p.saveStream(s, false)
+		}
+	}
+}
+
+// report tells the admin why the streams that the page serves have no fresh titles.
+func (p *Poller) report(pg *page, state store.State, err error) {
+	for s := range pg.members {
+		if s.Trusted {
+			s.Health.State, s.Health.Reason = state, "its status page: "+gate.Explain(err)
+			s.Health.Failures, s.Health.NextTry = pg.Failures, pg.Free.UTC().Truncate(time.Second)
+			p.saveStream(s, false)
+		}
+	}
+}

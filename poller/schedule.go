@@ -1,0 +1,187 @@
+package poller
+
+import (
+	"container/heap"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/tuneping/tuneping/poller/policy"
+)
+
+// job is something to do at a time. The schedule owns every field but run.
+type job struct {
+	run func(ctx context.Context, yield func())
+
+	due     time.Time // zero when it is not wanted
+	index   int       // in the heap, plus one
+	lane    string    // the address it queues for; its host until that is known
+	queued  bool      // in a lane or running; a new due time waits until it is done
+	hurried bool
+}
+
+// lane is the queue of one address. It lets as many jobs run as the address has connections, so that a
+// crowded or stalling address holds up its own stations and no workers.
+type lane struct {
+	waiting []*job
+	running int
+}
+
+// schedule runs jobs when they are due: one heap by time, one lane an address, and a bounded number of workers.
+type schedule struct {
+	maxWorkers int
+	wake       chan struct{}
+
+	mu      sync.Mutex
+	heap    jobHeap
+	lanes   map[string]*lane
+	ready   []ticket // admitted by their lane, and waiting for a worker
+	workers int
+}
+
+type ticket struct {
+	job  *job
+	lane string
+}
+
+func newSchedule(maxWorkers int) *schedule {
+	return &schedule{maxWorkers: maxWorkers, wake: make(chan struct{}, 1), lanes: map[string]*lane{}}
+}
+
+// set makes j run at due, or never when due is zero. A job already in its lane may still run once, so a job
+// must check for itself that it is due.
+func (s *schedule) set(j *job, due time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	j.due = due
+	s.place(j)
+}
+
+// hurry makes j run now, ahead of its lane.
+func (s *schedule) hurry(j *job) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	j.due, j.hurried = time.Now(), true
+	s.place(j)
+}
+
+func (s *schedule) setLane(j *job, choose func(current string) string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	j.lane = choose(j.lane)
+}
+
+func (s *schedule) place(j *job) {
+	if j.index > 0 {
+		heap.Remove(&s.heap, j.index-1)
+	}
+	if !j.queued && !j.due.IsZero() {
+		if heap.Push(&s.heap, j); j.index == 1 {
+			s.nudge()
+		}
+	}
+}
+
+func (s *schedule) nudge() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+// run returns once ctx has ended and every job has.
+func (s *schedule) run(ctx context.Context) {
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	timer := time.NewTimer(time.Hour)
+	defer timer.Stop()
+	for ctx.Err() == nil {
+		s.mu.Lock()
+		now := time.Now()
+		for len(s.heap) > 0 && !s.heap[0].due.After(now) {
+			s.enqueue(heap.Pop(&s.heap).(*job))
+		}
+		for ; len(s.ready) > 0 && s.workers < s.maxWorkers; s.ready = s.ready[1:] {
+			t := s.ready[0]
+			s.workers++
+			wg.Go(func() { s.work(ctx, t) })
+		}
+		timer.Reset(time.Hour)
+		if len(s.heap) > 0 {
+			timer.Reset(min(s.heap[0].due.Sub(now), time.Hour))
+		}
+		s.mu.Unlock()
+		select {
+		case <-ctx.Done():
+		case <-s.wake:
+		case <-timer.C:
+		}
+	}
+}
+
+func (s *schedule) enqueue(j *job) {
+	l := s.lanes[j.lane]
+	if l == nil {
+		l = &lane{}
+		s.lanes[j.lane] = l
+	}
+	if j.hurried {
+		l.waiting = append([]*job{j}, l.waiting...)
+	} else {
+		l.waiting = append(l.waiting, j)
+	}
+	j.due, j.queued, j.hurried = time.Time{}, true, false
+	s.admit(j.lane, l)
+}
+
+func (s *schedule) admit(key string, l *lane) {
+	for ; len(l.waiting) > 0 && l.running < policy.ConnectionsPerAddress; l.waiting = l.waiting[1:] {
+		l.running++
+		s.ready = append(s.ready, ticket{l.waiting[0], key})
+	}
+	if l.running == 0 {
+		delete(s.lanes, key)
+	}
+}
+
+func (s *schedule) work(ctx context.Context, t ticket) {
+	leave := sync.OnceFunc(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		l := s.lanes[t.lane]
+		l.running--
+		s.workers--
+		if s.admit(t.lane, l); len(s.ready) > 0 {
+			s.nudge()
+		}
+	})
+	t.job.run(ctx, leave)
+	leave()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t.job.queued = false
+	s.place(t.job)
+}
+
+type jobHeap []*job
+
+func (h jobHeap) Len() int           { return len(h) }
+func (h jobHeap) Less(i, j int) bool { return h[i].due.Before(h[j].due) }
+
+func (h jobHeap) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].index, h[j].index = i+1, j+1
+}
+
+func (h *jobHeap) Push(x any) {
+	j := x.(*job)
+	*h = append(*h, j)
+	j.index = len(*h)
+}
+
+func (h *jobHeap) Pop() any {
+	last := len(*h) - 1
+	j := (*h)[last]
+	(*h)[last], *h, j.index = nil, (*h)[:last], 0
+	return j
+}

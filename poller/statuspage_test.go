@@ -1,0 +1,205 @@
+package poller_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tuneping/tuneping/internal/radiosim"
+	"github.com/tuneping/tuneping/store"
+)
+
+func TestOnePageIsReadOnceForAllItsStations(t *testing.T) {
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.Icecast, "radio.example")
+		var stations []*store.Station
+		for i := range 500 {
+			stations = append(stations, r.station(h, fmt.Sprint("/m", i)))
+		}
+		r.wait(2 * time.Minute)
+		start := time.Now()
+		r.wait(10 * time.Minute)
+		r.expectEvery("all requests", times(h.RequestsSince(start)), 20*time.Second, 25)
+		for _, st := range stations {
+			r.expectMethod(st, "icecast")
+			r.expect(st.URL.Target, r.onAir(st).Text, rotation(st.URL.Target, 4*time.Minute)(r.onAir(st).Last))
+		}
+	})
+}
+
+func TestALargePageCostsNoMoreThanAnInStreamRead(t *testing.T) {
+	for name, filter := range map[string]bool{"with ?mount=": true, "without": false} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(r *rig) {
+				h := r.host(radiosim.Icecast, "radio.example")
+				for i := range 400 {
+					h.SetMount(fmt.Sprint("/other", i), live("/other"))
+				}
+				if !filter {
+					h.SetRobots("User-agent: *\nDisallow: /*?\n")
+				}
+				stations := []*store.Station{r.station(h, "/a"), r.station(h, "/b")}
+				r.wait(20 * time.Minute)
+				start, bytes := time.Now(), 0
+				r.wait(3 * time.Hour)
+				requests := h.RequestsSince(start)
+				for _, req := range requests {
+					if bytes += req.Bytes; strings.Contains(req.Target, "?mount=") != filter {
+						t.Fatalf("asked for %s", req.Target)
+					}
+				}
+				if filter {
+					r.expectEvery("one mount", times(h.Where(func(req radiosim.Request) bool {
+						return req.Time.After(start) && req.Target == statusPath+"?mount=/a"
+					})), 20*time.Second, 400)
+				} else {
+					r.expectCount("bytes a station a minute", bytes/2/180, 14_000, 16_000)
+				}
+				for _, st := range stations {
+					r.expectMethod(st, "icecast")
+				}
+			})
+		})
+	}
+}
+
+func TestDiscoveryIsBoundedAndRemembersAMiss(t *testing.T) {
+	for _, status := range []int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden, http.StatusOK} {
+		simulate(t, func(r *rig) {
+			h := r.host(radiosim.Icecast, "radio.example")
+			for _, path := range []string{statusPath, "/a/b" + statusPath} {
+				h.Override(path, radiosim.Response{Status: status, Body: "<html>Welcome</html>"})
+			}
+			h.SetMount("/a/b/live", radiosim.Mount{Title: "A - B", MetaInt: 64})
+			st, boundary := r.add(h.url("/a/b/live")), time.Now().Add(7*day)
+			guesses := func() string {
+				return targets(h.Where(func(req radiosim.Request) bool { return strings.HasSuffix(req.Path(), statusPath) }))
+			}
+			const once = "/status-json.xsl?mount=/a/b/live /a/b/status-json.xsl?mount=/live"
+			r.wait(day)
+			r.crash()
+			r.waitUntil(boundary)
+			r.expect("guesses within 7 days", guesses(), once)
+			r.wait(15 * time.Minute)
+			r.expect("guesses just after", guesses(), once+" "+once)
+			r.expectMethod(st, "icy")
+			r.expectNoExclusions()
+		})
+	}
+}
+
+func TestDiscoveryTriesAtMostThreeURLsOfARoamingStream(t *testing.T) {
+	simulate(t, func(r *rig) {
+		door := r.host(radiosim.Web, "door.example")
+		var edges []host
+		for i := range 10 {
+			edges = append(edges, r.host(radiosim.Web, fmt.Sprintf("edge%d.example", i)))
+			edges[i].SetMount("/live", live("/live"))
+		}
+		door.OverrideFunc("/live", func(radiosim.Request) (radiosim.Response, bool) {
+			return radiosim.Redirect(edges[door.Count()%10].url("/live")), true
+		})
+		st := r.add(door.url("/live"))
+		r.wait(time.Hour)
+		r.expectCount("guesses", len(r.net.RequestsTo(statusPath)), 3, 3)
+		r.expectMethod(st, "icy")
+	})
+}
+
+func TestThePageIsFoundBesideTheMount(t *testing.T) {
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.Icecast, "radio.example")
+		h.Configure(func(c *radiosim.Config) { c.StatusPrefix = "/listen/ferry" })
+		st := r.station(h, "/listen/ferry/radio.mp3")
+		r.wait(time.Minute)
+		r.expectMethod(st, "icecast")
+	})
+}
+
+func TestAPageThatOmitsOrContradictsAMountIsNotItsSource(t *testing.T) {
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.Icecast, "radio.example")
+		h.SetMount("/hidden", radiosim.Mount{Title: "A - Hidden", Hidden: true, MetaInt: 64})
+		h.SetMount("/wrong", radiosim.Mount{Title: "Not - This", StreamTitle: "A - Heard", MetaInt: 64})
+		hidden, wrong, drifts := r.add(h.url("/hidden")), r.add(h.url("/wrong")), r.station(h, "/drifts")
+		r.wait(20 * time.Minute)
+		r.expectMethod(hidden, "icy")
+		r.expectMethod(wrong, "icy")
+		r.expect("history", strings.Join(r.titles(wrong), "|"), "A - Heard")
+		r.expectMethod(drifts, "icecast")
+
+		h.UpdateMount("/drifts", func(m *radiosim.Mount) { m.StreamTitle = "A - Other" })
+		r.wait(12 * time.Hour)
+		r.expectMethod(drifts, "icy")
+		r.expect("title", r.onAir(drifts).Text, "A - Other")
+		start := time.Now()
+		r.wait(time.Hour)
+		r.expectCount("reads of a page that serves nobody", len(since(times(h.RequestsTo(statusPath)), start)), 0, 0)
+	})
+}
+
+func TestChangingSourceNeverRepeatsAPlay(t *testing.T) {
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.Icecast, "radio.example")
+		// The page doubles this encoding and cuts the title at its quote; the stream lags behind.
+		h.SetMount("/live", radiosim.Mount{MetaInt: 64, Lag: 12 * time.Second, TitleAt: func(t time.Time) string {
+			return fmt.Sprintf("Brüme - Café %d'; Encore", t.Unix()/170)
+		}})
+		st := r.add(h.url("/live"))
+		methods := map[string]int{}
+		for i := range 60 {
+			if i%2 == 0 {
+				h.ClearOverride(statusPath)
+			} else {
+				h.Override(statusPath, radiosim.Response{Status: http.StatusBadGateway})
+			}
+			r.wait(17 * time.Minute)
+			methods[r.onAir(st).Method]++
+		}
+		r.expectCount("times read by the page", methods["icecast"], 20, 30)
+		r.expectCount("times read in-stream", methods["icy"], 30, 40)
+		var songs []string
+		for _, title := range r.titles(st) {
+			song, _, _ := strings.Cut(title, "'")
+			if !strings.HasPrefix(song, "Brüme - Café ") || slices.Contains(songs, song) {
+				t.Fatalf("%q follows %q", title, songs)
+			}
+			songs = append(songs, song)
+		}
+	})
+}
+
+func TestAMountThatGoesOffAirReturnsToItsPage(t *testing.T) {
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.Icecast, "radio.example")
+		st := r.station(h, "/live")
+		r.wait(5 * time.Minute)
+		h.UpdateMount("/live", func(m *radiosim.Mount) { m.OffAir = true })
+		r.wait(10 * time.Minute)
+		r.expect("state", string(r.health(st).State), "failing")
+		h.UpdateMount("/live", func(m *radiosim.Mount) { m.OffAir = false })
+		r.wait(10 * time.Minute)
+		r.expectMethod(st, "icecast")
+	})
+}
+
+func TestTheOperatorsOwnEndpointIsUsed(t *testing.T) {
+	simulate(t, func(r *rig) {
+		front, back := r.host(radiosim.Web, "front.example"), r.host(radiosim.Icecast, "back.example")
+		st := r.station(front, "/listen")
+		back.SetMount("/source", radiosim.Mount{Title: "From - Preferred"})
+		r.wait(5 * time.Minute)
+		_, err := r.store.Correct(st.ID, store.Details{StatusURL: r.parse(back.url(statusPath))}, store.FieldStatusURL, 0)
+		r.check(err)
+		r.wait(2 * time.Minute)
+		start := time.Now()
+		r.restart()
+		r.wait(20 * time.Minute)
+		r.expect("title", r.onAir(st).Text, "From - Preferred")
+		r.expectEvery("the endpoint", times(back.Where(func(req radiosim.Request) bool { return req.Target == statusPath })), 20*time.Second, 50)
+		r.expectCount("requests to the stream's server", len(front.RequestsSince(start)), 0, 0)
+	})
+}
