@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/tuneping/tuneping/store/sheet"
 )
 
 // MaxFileBytes is the largest file of targets, with room for an e-mail's attachments.
@@ -46,7 +46,7 @@ type NotTaken struct {
 
 // ReadFile finds the targets in a list or a saved e-mail.
 func ReadFile(r io.Reader) (File, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(sheet.Text(r), MaxFileBytes+1))
 	switch {
 	case err != nil:
 		return File{}, err
@@ -59,7 +59,7 @@ func ReadFile(r io.Reader) (File, error) {
 	if bytes.IndexByte(data, 0) >= 0 {
 		return File{}, refusef(ErrBadHost, "the file is not text; save it as UTF-8 text, CSV or .eml")
 	}
-	return readList(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
+	return readList(string(data))
 }
 
 // plausible tells a target from the words and file names around it, such as "e.g." and "robots.txt".

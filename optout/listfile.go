@@ -8,12 +8,13 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/tuneping/tuneping/store/sheet"
 )
 
 // readList reads one target a line, or a table whose header names a column of targets.
 func readList(text string) (f File, err error) {
-	lines := strings.Split(text, "\n")
+	lines := sheet.Lines(text)
 	bare := false // a line of targets alone has been seen, so no header follows
 	for i, line := range lines {
 		line, note := cutComment(line)
@@ -29,7 +30,7 @@ func readList(text string) (f File, err error) {
 		for _, word := range words(line) {
 			if _, ok := plausible(word); ok {
 				targets = append(targets, word)
-			} else if strings.ContainsFunc(word, isWordy) {
+			} else if strings.ContainsFunc(word, sheet.IsWordy) {
 				others = append(others, word)
 			}
 		}
@@ -60,8 +61,6 @@ func readList(text string) (f File, err error) {
 	return f, f.nonEmpty()
 }
 
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
 func (f *File) nonEmpty() error {
 	switch {
 	case len(f.Mentions) == 0:
@@ -84,25 +83,20 @@ func cutComment(line string) (rest, comment string) {
 
 // table is where a header puts the targets and the notes.
 type table struct {
-	separator rune
+	separator sheet.Separator
 	targets   []int // the first of these cells that is not empty is the row's target
 	note      int
 }
 
 func asHeader(line string) (table, bool) {
-	t := table{separator: ',', note: -1}
-	for _, separator := range ";\t|" {
-		if strings.Count(line, string(separator)) > strings.Count(line, string(t.separator)) {
-			t.separator = separator
-		}
-	}
+	t := table{separator: sheet.SeparatorOf(line), note: -1}
 	cells, _ := t.reader(line).Read()
 	var ids []int
 	for i, cell := range cells {
 		if _, ok := plausible(cell); ok {
 			return t, false
 		}
-		switch strings.ToLower(strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return !isWordy(r) }), "")) {
+		switch sheet.Heading(cell) {
 		case "target", "targets", "host", "hosts", "hostname", "domain", "domains", "url", "urls", "streamurl", "stream",
 			"server", "address", "ip", "ipaddress", "stationid", "stationuuid", "uuid":
 			t.targets = append(t.targets, i)
@@ -119,8 +113,8 @@ func asHeader(line string) (table, bool) {
 }
 
 func (t table) reader(text string) *csv.Reader {
-	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.Comment, r.FieldsPerRecord, r.TrimLeadingSpace = t.separator, '#', -1, t.separator != '\t'
+	r := t.separator.Reader(text)
+	r.Comment = '#'
 	return r
 }
 
@@ -132,18 +126,13 @@ func (t table) read(text string, linesBefore int) (f File, err error) {
 		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			return File{}, Mention{Line: linesBefore + bad.StartLine}.locate(refusef(ErrBadHost, "%v; correct the quotes", bad.Err))
 		}
-		cell := func(i int) string {
-			if i < 0 || i >= len(row) {
-				return ""
-			}
-			return strings.TrimSpace(row[i])
-		}
+		cell := func(i int) string { return sheet.Cell(row, i) }
 		line, _ := r.FieldPos(0)
 		m := Mention{Line: linesBefore + line, Note: cell(t.note)}
 		if i := slices.IndexFunc(t.targets, func(i int) bool { return cell(i) != "" }); i >= 0 {
 			m.Text, _ = cutComment(cell(t.targets[i]))
 			f.Mentions = append(f.Mentions, m)
-		} else if strings.ContainsFunc(strings.Join(row, ""), isWordy) {
+		} else if strings.ContainsFunc(strings.Join(row, ""), sheet.IsWordy) {
 			f.Skipped = append(f.Skipped, NotTaken{strings.Join(row, string(t.separator)), fmt.Sprintf("line %d has no target", m.Line)})
 		}
 	}

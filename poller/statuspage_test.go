@@ -56,7 +56,7 @@ func TestALargePageCostsNoMoreThanAnInStreamRead(t *testing.T) {
 						return req.Time.After(start) && req.Target == statusPath+"?mount=/a"
 					})), 20*time.Second, 400)
 				} else {
-					r.expectCount("bytes a station a minute", bytes/2/180, 14_000, 16_000)
+					r.expectCount("bytes a station a minute", bytes/2/180, 13_000, 16_000)
 				}
 				for _, st := range stations {
 					r.expectMethod(st, "icecast")

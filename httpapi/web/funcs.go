@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -19,8 +20,9 @@ import (
 )
 
 const (
-	hues      = 8 // the hue classes in music.css
-	tagsInRow = 3
+	hues        = 8 // the hue classes in music.css
+	tagsInRow   = 3
+	longHeading = 40 // characters, past which a heading is set smaller
 )
 
 // funcs is what templates may call.
@@ -36,6 +38,7 @@ func (s *site) funcs() template.FuncMap {
 		"mailto":   mailto,
 		"webLink":  webLink,
 		"asQuery":  asQuery,
+		"long":     func(heading string) bool { return utf8.RuneCountInString(heading) > longHeading },
 
 		"stamp":      func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 		"ago":        ago,

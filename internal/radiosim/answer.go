@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,6 +110,9 @@ func (s *Server) route(d dialect, path string, r Request) page {
 	}
 	if s.kind == Shoutcast1 {
 		path, _, _ = strings.Cut(path, ";")
+	}
+	if plain, err := url.PathUnescape(path); err == nil && s.mount(path) == nil {
+		path = plain
 	}
 	m := s.mount(path)
 	if m == nil && s.kind == Icecast {

@@ -42,7 +42,7 @@ type Config struct {
 }
 
 // Server is one simulated streaming server. Every method is safe while it serves.
-// Paths are matched as the client sends them, without the query.
+// Paths are matched as the client sends them, without the query. Mounts also match when percent-encoded.
 type Server struct {
 	// Log holds the requests to this server.
 	*Log

@@ -92,7 +92,8 @@ func StatusEvery(bytes, streams int, unchanged time.Duration) time.Duration {
 	if unchanged >= IdleAfter {
 		every = IdleInterval
 	}
-	return max(every, time.Minute*time.Duration(bytes)/time.Duration(StreamReadBytes*max(streams, 1)))
+	// The limit holds for the shortest interval that jitter can make.
+	return max(every, time.Minute*time.Duration(bytes)/time.Duration(StreamReadBytes*max(streams, 1))*100/(100-JitterPercent))
 }
 
 // Backoff is the wait after the given number of failures in a row.

@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tuneping/tuneping/httpapi/admin"
+	"github.com/tuneping/tuneping/poller/policy"
+)
+
+func stationFollowCommand() *cobra.Command {
+	every := fmt.Sprintf("every %.0f s in place of %.0f s", policy.FollowedInterval.Seconds(), policy.StreamInterval.Seconds())
+	return stationCommand("follow", "Read a station's stream "+every, admin.Follow, func(p *printer, s admin.Station) {
+		p.line("Following %s. Where it is read in-stream, that is now %s.", s.Name, every)
+	})
+}
+
+func stationUnfollowCommand() *cobra.Command {
+	return stationCommand("unfollow", "Read a station at the usual interval again", admin.Unfollow, func(p *printer, s admin.Station) {
+		p.line("No longer following %s.", s.Name)
+	})
+}

@@ -1,0 +1,16 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tuneping/tuneping/httpapi"
+	"github.com/tuneping/tuneping/httpapi/admin"
+)
+
+func stationRemoveCommand() *cobra.Command {
+	return stationCommand("remove", "Stop polling and showing a station until it is added again", admin.RemoveStation,
+		func(p *printer, s httpapi.Station) {
+			p.line("Removed %s (%s).", s.Name, s.ID)
+			p.line("An import can bring it back. If its operator asked, run: tuneping optout add %s", s.ID)
+		})
+}

@@ -1,0 +1,147 @@
+package directory
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tuneping/tuneping/store/sheet"
+)
+
+// field is where the column with this heading goes, or nil.
+func (r *record) field(heading string) *value {
+	switch heading {
+	case "stationuuid", "uuid":
+		return &r.UUID
+	case "id", "stationid":
+		return &r.ID
+	case "name", "station", "stationname", "title", "radio":
+		return &r.Name
+	case "streamurl", "stream", "listenurl":
+		return &r.StreamURL
+	case "url", "link", "address", "uri":
+		return &r.URL
+	case "urlresolved":
+		return &r.Resolved
+	case "statusurl":
+		return &r.StatusURL
+	case "homepage", "website":
+		return &r.Homepage
+	case "countrycode":
+		return &r.CountryCode
+	case "country":
+		return &r.Country
+	case "languagecodes":
+		return &r.Languages
+	case "tags", "tag", "genre", "genres":
+		return &r.Tags
+	case "codec":
+		return &r.Codec
+	case "bitrate":
+		return &r.Bitrate
+	case "hls", "ishls":
+		return &r.HLS
+	case "votes":
+		return &r.Votes
+	case "clickcount":
+		return &r.Clicks
+	}
+	return nil
+}
+
+// readTable reads from the header that names a URL column. Where a URL comes first, there is no header.
+func (f *File) readTable(lines []string) error {
+	f.Format = "CSV"
+	for i, line := range lines {
+		separator := sheet.SeparatorOf(line)
+		cells, _ := separator.Reader(line).Read()
+		var probe record
+		for j, cell := range cells {
+			cells[j] = sheet.Heading(cell)
+			if field := probe.field(cells[j]); field != nil {
+				*field = "named"
+			}
+		}
+		if probe.url() != "" && !hasURL(line) {
+			return f.readRows(separator, strings.Join(lines[i+1:], "\n"), i+1, cells)
+		}
+	}
+	return f.readLines(lines)
+}
+
+func (f *File) readRows(separator sheet.Separator, text string, linesBefore int, headings []string) error {
+	for rows := separator.Reader(text); ; {
+		row, err := rows.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			// A name such as 12" Radio is plain enough. An open quote is not: it would swallow the rows after it.
+			if !errors.Is(err, csv.ErrBareQuote) {
+				return fmt.Errorf("line %d: %w; correct the quotes", linesBefore+bad.StartLine, bad.Err)
+			}
+			lenient := separator.Reader(strings.SplitN(text, "\n", bad.StartLine+1)[bad.StartLine-1])
+			lenient.LazyQuotes = true
+			row, _ = lenient.Read()
+		}
+		line, _ := rows.FieldPos(0)
+		var r record
+		repeated := true // exports that were joined have the header again
+		for i, heading := range headings {
+			cell := sheet.Cell(row, i)
+			repeated = repeated && sheet.Heading(cell) == heading
+			if field := r.field(heading); field != nil && *field == "" {
+				*field = value(cell)
+			}
+		}
+		if !repeated && strings.ContainsFunc(strings.Join(row, ""), sheet.IsWordy) {
+			if err := f.add(linesBefore+line, &r); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// readLines reads a URL a line, with a name beside it or not.
+func (f *File) readLines(lines []string) error {
+	f.Format = "list"
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "#") || !strings.ContainsFunc(line, sheet.IsWordy) || f.empty() && !hasURL(line) {
+			continue
+		}
+		r := record{URL: value(line)}
+		cells, err := sheet.SeparatorOf(line).Reader(line).Read()
+		// Commas and semicolons also stand inside URLs.
+		if at := slices.IndexFunc(cells, hasURL); err == nil && at >= 0 && !bareURL(line) {
+			r.URL, cells = value(cells[at]), slices.Delete(cells, at, at+1)
+			if slices.ContainsFunc(cells, hasURL) {
+				return fmt.Errorf("line %d has several URLs; add a header row that calls the stream's column url", i+1)
+			}
+			if at = slices.IndexFunc(cells, func(cell string) bool { return strings.Trim(cell, " 0123456789") != "" }); at >= 0 {
+				r.Name = value(cells[at])
+			}
+		}
+		if err := f.add(i+1, &r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *File) empty() bool { return len(f.Stations)+len(f.Skipped) == 0 }
+
+func hasURL(text string) bool { return strings.Contains(text, "://") }
+
+// bareURL tells "http://host/;stream" and "http://host/?a=1,2" from "http://host/live,Name".
+func bareURL(line string) bool {
+	first := strings.IndexAny(line, ",;|\t")
+	if first < 0 {
+		return true
+	}
+	url := line[:first]
+	return hasURL(url) && !strings.ContainsAny(line, " \t\"") &&
+		(strings.Contains(url, "?") || line[first] == ';' && strings.HasSuffix(url, "/"))
+}

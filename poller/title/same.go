@@ -1,0 +1,41 @@
+package title
+
+import (
+	"slices"
+	"strings"
+)
+
+// Same reports whether two raw titles are one title, as a status page and its stream would each show it.
+func Same(a, b string) bool {
+	if a == b || sameText(a, b) {
+		return true
+	}
+	// A status page cuts a title at its first `';`.
+	shortA, _, cutA := strings.Cut(a, "';")
+	shortB, _, cutB := strings.Cut(b, "';")
+	return cutA && !cutB && sameText(shortA, b) || cutB && !cutA && sameText(a, shortB)
+}
+
+func sameText(a, b string) bool {
+	a, legacyA := unwrap(a, true)
+	b, legacyB := unwrap(b, true)
+	switch {
+	case legacyA && legacyB:
+		return tidy(western(a)) == tidy(western(b))
+	case legacyA:
+		return readsAs(a, tidy(b))
+	case legacyB:
+		return readsAs(b, tidy(a))
+	}
+	a, b = tidy(a), tidy(b)
+	// A status page writes these two as JSON booleans.
+	return a == b || strings.EqualFold(a, b) && (strings.EqualFold(a, "true") || strings.EqualFold(a, "false"))
+}
+
+// readsAs allows any code page, because a mount that knows its own decodes it for the status page alone.
+func readsAs(bytes, text string) bool {
+	return tidy(western(bytes)) == text || slices.ContainsFunc(codePages, func(page codePage) bool {
+		decoded, ok := page.decode(bytes)
+		return ok && tidy(decoded) == text
+	})
+}
