@@ -113,7 +113,7 @@ func TestAFullOrOffAirServerIsNoOptOut(t *testing.T) {
 		full, off := r.host(radiosim.Shoutcast1, "full.example"), r.host(radiosim.Shoutcast1, "off.example")
 		hosts := []host{mount, server, cdn, full, off}
 		for _, h := range hosts {
-			r.station(h, "/")
+			h.SetMount("/", live("/"))
 		}
 		set := func(bad bool) {
 			mount.UpdateMount("/", func(m *radiosim.Mount) { m.Full = bad })
@@ -125,6 +125,9 @@ func TestAFullOrOffAirServerIsNoOptOut(t *testing.T) {
 			}
 		}
 		set(true)
+		for _, h := range hosts {
+			r.add(h.url("/"))
+		}
 		r.wait(time.Hour)
 		for _, h := range hosts {
 			r.expectCount("requests to "+h.name+" in an hour", h.Count(), 6, 8)

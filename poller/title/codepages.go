@@ -36,7 +36,7 @@ var codePages = []codePage{
 	{encoding: traditionalchinese.Big5, countries: "TW HK MO"},
 	{encoding: simplifiedchinese.GBK, countries: "CN SG", languages: "zh"},
 	{encoding: charmap.Windows1254, countries: "TR AZ", languages: "tr az", telltale: regexp.MustCompile(`[ýþÝÞ]|[aeiouöü]ð[aeiudlmr]|[AEIOUÖÜ]Ð`)},
-	{encoding: charmap.Windows1257, countries: "LT LV EE", languages: "lt lv et", telltale: regexp.MustCompile(`(?i)[ðþ]|[^eo\PL][ëøâ]s?( |$)|èi|î[bgjmsz]`)},
+	{encoding: charmap.Windows1257, countries: "LT LV EE", languages: "lt lv et", telltale: regexp.MustCompile(`(?i)[ðþ]|\pL[^eo\PL][ëøâ]s?( |$)|èi|î[bgjmsz]`)},
 	{encoding: charmap.Windows1250, countries: "PL CZ SK HU HR SI BA RS ME RO MD", languages: "pl cs sk hu hr sl bs sr ro", telltale: regexp.MustCompile(
 		`(?i)\pL[³¹¿¾ºª]\pL|[³¹¾£¯ºª]\pL\pL|\pL\pL[¹¿¾]|[aeiouyó]³|œ[^ui]|ñ([^aeiouáéíóú]|$)|iê|[aeiouy]æ( |$)|` +
 			`ì\pL|[øèù]\pL*[áíýšž]|[áíýšž]\pL*[øèùì]|[aeou]è|è[aeiou]|õ([^e]|$)|\pLþ|[^\PLm]ã( |$)`)},

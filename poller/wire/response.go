@@ -31,7 +31,7 @@ type Response struct {
 // IsAudio reports whether the answer is a stream, which some servers give for any path.
 func (r *Response) IsAudio() bool {
 	kind := strings.ToLower(r.Header.Get("Content-Type"))
-	return r.Proto == "ICY" || r.Header.Get("Icy-Metaint") != "" ||
+	return r.Proto == "ICY" && !strings.HasPrefix(kind, "text/") || r.Header.Get("Icy-Metaint") != "" ||
 		strings.HasPrefix(kind, "audio/") || strings.HasPrefix(kind, "video/") || strings.Contains(kind, "ogg")
 }
 
