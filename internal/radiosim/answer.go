@@ -48,17 +48,29 @@ type dialect interface {
 	streamHead(m *Mount, metaInt int) page
 	// frame gives the protocol and the server's own headers for an overridden answer.
 	frame() page
+	// ownPage answers the paths that the software serves besides its mounts.
+	ownPage(s *Server, path string, r Request) (page, bool)
 }
 
 func (s *Server) dialect() dialect {
 	switch s.kind {
 	case Shoutcast1:
 		return shoutcast{}
+	case Shoutcast2:
+		return shoutcast2{old: s.config.Old}
 	case Web:
-		return web{chunked: s.config.Chunked}
+		return web{software: "nginx", chunked: s.chunked()}
+	case AzuraCast:
+		return azuraCast{web{software: "nginx", chunked: s.chunked()}}
+	case RSAS:
+		return rsas{web{software: "rocketstreamingserver"}}
 	default:
-		return icecast{}
+		return icecast{kind: s.kind, chunked: s.chunked()}
 	}
+}
+
+func (s *Server) chunked() bool {
+	return s.config.Chunked && (s.kind == Web || s.kind == IcecastKH || s.kind == AzuraCast)
 }
 
 func (s *Server) answer(r Request) answer {
@@ -115,25 +127,34 @@ func (s *Server) route(d dialect, path string, r Request) page {
 		path = plain
 	}
 	m := s.mount(path)
-	if m == nil && s.kind == Icecast {
-		if p, ok := s.icecastPage(path, r); ok {
+	if m == nil && s.kind == Shoutcast2 {
+		m = s.aliasedMount(path)
+	}
+	if m == nil {
+		if p, ok := d.ownPage(s, path, r); ok {
 			return p
 		}
 	}
-	switch m = cmp.Or(m, s.mount(s.config.Fallback)); {
-	case m == nil:
-		return d.refuse(notFound)
-	case m.OffAir:
-		return d.refuse(offAir)
-	case m.Password:
-		return d.refuse(needsPassword)
-	case m.Full:
-		return d.refuse(mountFull)
+	m = cmp.Or(m, s.mount(s.config.Fallback))
+	if why, refused := m.refusal(); refused {
+		return d.refuse(why)
 	}
 	st := s.newStream(m, r.IcyMetaData == "1")
 	p := d.streamHead(&m.Mount, st.metaInt)
 	p.stream = st
 	return p
+}
+
+func (m *mount) refusal() (why refusal, refused bool) {
+	switch {
+	case m == nil:
+		return notFound, true
+	case m.OffAir:
+		return offAir, true
+	case m.Password:
+		return needsPassword, true
+	}
+	return mountFull, m.Full
 }
 
 func (r Response) page(p page) page {

@@ -11,15 +11,16 @@ import (
 // Codec is a mount's audio format.
 type Codec string
 
-// The codecs. MP3 and AAC carry titles in ICY blocks, Vorbis and Opus in Ogg comments.
+// The codecs. MP3 and AAC carry titles in ICY blocks, the others in Ogg comments.
 const (
 	MP3    Codec = "MP3"
 	AAC    Codec = "AAC"
 	Vorbis Codec = "OGG"
 	Opus   Codec = "OPUS"
+	FLAC   Codec = "FLAC"
 )
 
-func (c Codec) isOgg() bool { return c == Vorbis || c == Opus }
+func (c Codec) isOgg() bool { return c == Vorbis || c == Opus || c == FLAC }
 
 func (c Codec) contentType() string {
 	switch c {
@@ -27,7 +28,7 @@ func (c Codec) contentType() string {
 		return "audio/aac"
 	case Vorbis:
 		return "application/ogg"
-	case Opus:
+	case Opus, FLAC:
 		return "audio/ogg"
 	default:
 		return "audio/mpeg"
@@ -39,7 +40,8 @@ type Mount struct {
 	Name, Genre string
 	Codec       Codec // default MP3
 	Bitrate     int   // kbit/s; default 128, which Icecast then does not announce
-	MetaInt     int   // default 16000, or 8192 on SHOUTcast; a small one makes simulations cheap
+	MetaInt     int   // default 16000, 8192 on SHOUTcast 1, 16384 on 2; a small one makes simulations cheap
+	SID         int   // SHOUTcast 2's stream number; default the order of adding, from 1
 
 	// Title is the raw bytes that the encoder sent. Ogg splits it at " - " into artist and title.
 	Title string
@@ -47,6 +49,8 @@ type Mount struct {
 	TitleAt func(time.Time) string
 	// StreamTitle, if set, is in the stream while the status page goes on showing the above.
 	StreamTitle string
+	// PageTitle, if set, is on the status pages while the stream goes on with the above.
+	PageTitle string
 	// Lag is how long a new title takes to reach the stream. The status page has it at once.
 	Lag time.Duration
 	// UTF8 tells Icecast that titles are UTF-8. Without it the status page reads them as Latin-1.
@@ -55,11 +59,12 @@ type Mount struct {
 	ZeroBlocks  int  // this many blocks of length zero come first
 	IntroBlocks int  // then this many with an empty title
 	NoMetadata  bool // no icy-metaint, no comments, and no title on the status page
+	PreRoll     bool // for the first 30 s of every connection, each block announces an advert
 	NoBurst     bool // the stream starts at its bitrate
 
 	Hidden   bool // streams, but is not on the status page
-	OffAir   bool // Icecast 404, ICY 401
-	Full     bool // Icecast 403, ICY 400, web 503
+	OffAir   bool // 404; SHOUTcast 401
+	Full     bool // Icecast 2.4, KH and AzuraCast 403; ICY 400; others 503
 	Password bool // 401, ICY 403
 }
 
@@ -72,6 +77,8 @@ type mount struct {
 	Mount
 	path      string
 	started   string // as the status page has it
+	order     int
+	changed   time.Time // when Title was last set to something new
 	titled    bool
 	lastValid string        // what a UTF-8 mount shows after it has dropped an update
 	earlier   []formerTitle // as far back as Lag
@@ -128,7 +135,8 @@ func (s *Server) updateMount(path string, change func(*mount)) {
 	now := time.Now()
 	i, found := s.findMount(path)
 	if !found {
-		s.mounts = slices.Insert(s.mounts, i, &mount{path: path, started: startFields("stream_start", now)})
+		s.added++
+		s.mounts = slices.Insert(s.mounts, i, &mount{path: path, order: s.added, changed: now, started: startFields("stream_start", now)})
 	}
 	old := s.mounts[i]
 	m := *old
@@ -138,6 +146,7 @@ func (s *Server) updateMount(path string, change func(*mount)) {
 		m.lastValid = m.Title
 	}
 	if found && m.Title != old.Title {
+		m.changed = now
 		m.earlier = slices.DeleteFunc(append(slices.Clone(old.earlier), formerTitle{old.Title, now}),
 			func(former formerTitle) bool { return now.Sub(former.until) >= m.Lag })
 	}

@@ -6,10 +6,12 @@ import (
 	"time"
 )
 
-// Identification packets for stereo: Opus at 48 kHz, Vorbis at 44.1 kHz.
+// Identification packets for stereo: Opus at 48 kHz, Vorbis and FLAC at 44.1 kHz.
 const (
 	opusHead   = "OpusHead\x01\x02\x38\x01\x80\xbb\x00\x00\x00\x00\x00"
 	vorbisHead = "\x01vorbis\x00\x00\x00\x00\x02\x44\xac\x00\x00\xff\xff\xff\xff\x00\x77\x01\x00\xff\xff\xff\xff\xb8\x01"
+	flacHead   = "\x7fFLAC\x01\x00\x00\x01fLaC\x00\x00\x00\x22\x12\x00\x12\x00\x00\x00\x00\x00\x00\x00\x0a\xc4\x42\xf0\x00\x00\x00\x00" +
+		"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
 	vorbisSetupBytes = 3796
 )
@@ -27,15 +29,21 @@ func (st *stream) addOggHeaders() {
 		title = st.mount.streamTitle(time.Now())
 		title = title[:min(len(title), maxBlock)] // keeps the comments on one page
 	}
-	if st.mount.Codec == Opus {
+	switch st.mount.Codec {
+	case Opus:
 		st.addOggPage([]byte(opusHead))
 		st.addOggPage(oggComments("OpusTags", title))
-		return
+	case FLAC:
+		const lastBlockIsComments = 0x84 << 24
+		comments := oggComments("", title)
+		st.addOggPage([]byte(flacHead))
+		st.addOggPage(append(binary.BigEndian.AppendUint32(nil, lastBlockIsComments|uint32(len(comments))), comments...))
+	default:
+		const framingBit = 1
+		st.addOggPage([]byte(vorbisHead))
+		st.addOggPage(append(oggComments("\x03vorbis", title), framingBit),
+			append([]byte("\x05vorbis"), st.server.audio.filler[:vorbisSetupBytes-7]...))
 	}
-	const framingBit = 1
-	st.addOggPage([]byte(vorbisHead))
-	st.addOggPage(append(oggComments("\x03vorbis", title), framingBit),
-		append([]byte("\x05vorbis"), st.server.audio.filler[:vorbisSetupBytes-7]...))
 }
 
 func oggComments(magic, raw string) []byte {

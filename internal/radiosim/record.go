@@ -2,6 +2,7 @@ package radiosim
 
 import (
 	"net/netip"
+	"net/url"
 	"strings"
 	"time"
 	"unique"
@@ -17,6 +18,13 @@ type Head struct {
 func (h Head) Path() string {
 	path, _, _ := strings.Cut(h.Target, "?")
 	return path
+}
+
+// param is a value from the query. A malformed one counts as absent.
+func (h Head) param(name string) string {
+	_, query, _ := strings.Cut(h.Target, "?")
+	values, _ := url.ParseQuery(query)
+	return values.Get(name)
 }
 
 // Request is one connection as the server saw it.

@@ -71,6 +71,10 @@ func TestAnswersMatchRealIcecast(t *testing.T) {
 		same("/a.mp3.m3u", "mount-m3u")
 		same("/admin/publicstats", "publicstats-on-2.4")
 
+		s.SetTitle("/a.mp3", "Oska Tern - a")
+		equal(t, "XSPF", timeless(fetch(t, n, "/a.mp3.xspf")),
+			timeless(strings.Replace(recording("mount-xspf.http"), "Peak Listeners: 1", "Peak Listeners: 0", 1)))
+
 		s.SetMount("/full.mp3", Mount{Full: true})
 		same("/full.mp3", "mount-full")
 		s.SetMount("/auth.mp3", Mount{Name: name, Password: true, Title: "Oska Tern - auth"})

@@ -51,3 +51,23 @@ func PLS(urls ...string) Response {
 	}
 	return Text("audio/x-scpls", string(body)+"Version=2\n")
 }
+
+// ASX is a playlist of urls. Like most real ones it is not XML: its case is mixed and "&" is left bare.
+func ASX(urls ...string) Response {
+	body := []byte("<ASX version=\"3.0\">\r\n<Title>Stream</Title>\r\n")
+	for _, url := range urls {
+		body = fmt.Appendf(body, "<Entry><REF HREF=\"%s\" /></ENTRY>\r\n", url)
+	}
+	return Text("video/x-ms-asf", string(body)+"</ASX>\r\n")
+}
+
+const xspfOpening = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<playlist xmlns=\"http://xspf.org/ns/0/\" version=\"1\">\n"
+
+// XSPF is a playlist of urls.
+func XSPF(urls ...string) Response {
+	body := []byte(xspfOpening + "  <trackList>\n")
+	for i, url := range urls {
+		body = fmt.Appendf(body, "    <track>%s<title>Stream %d</title></track>\n", element("location", url), i+1)
+	}
+	return Text("application/xspf+xml", string(body)+"  </trackList>\n</playlist>\n")
+}

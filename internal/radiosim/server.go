@@ -6,41 +6,6 @@ import (
 	"time"
 )
 
-// Kind is the software that a Server imitates.
-type Kind int
-
-// The kinds of server.
-const (
-	Icecast    Kind = iota // Icecast 2.4.4
-	Shoutcast1             // SHOUTcast 1.9; a real one has a single mount, "/"
-	Web                    // an HTTP/1.1 front with no status page
-)
-
-// Config is how a whole Server behaves. The zero value is a healthy server as installed.
-type Config struct {
-	// Latency passes between a request and its answer.
-	Latency time.Duration
-	// Drip sends every answer one byte at a time, this far apart.
-	Drip time.Duration
-	// Stall reads each request and never answers.
-	Stall bool
-	// Full turns every request away as this kind of server does at its connection limit.
-	Full bool
-
-	// Hostname is what Icecast was told its name is, and puts in listenurl. Default "localhost".
-	Hostname string
-	// NoStatusPage removes Icecast's status-json.xsl.
-	NoStatusPage bool
-	// StatusPrefix, such as "/listen/ferry", puts Icecast behind a proxy. The page moves under
-	// it, and names mounts, which are still set by their full path, without it.
-	StatusPrefix string
-
-	// Chunked makes a Web server send streams in chunks.
-	Chunked bool
-	// Fallback is the path of a mount that answers for all unknown paths, robots.txt included.
-	Fallback string
-}
-
 // Server is one simulated streaming server. Every method is safe while it serves.
 // Paths are matched as the client sends them, without the query. Mounts also match when percent-encoded.
 type Server struct {
@@ -53,17 +18,18 @@ type Server struct {
 	mu        sync.RWMutex
 	config    Config
 	mounts    []*mount // by path, the order of the status page
+	added     int      // mounts so far, removed ones included
 	overrides map[string]func(Request) (Response, bool)
 	headers   map[string]http.Header
 }
 
-// NewServer returns a server with no mounts and no robots.txt.
+// NewServer returns a server with no mounts, and with no robots.txt unless its kind ships one.
 func NewServer(kind Kind) *Server {
 	return &Server{
 		Log:       newLog(),
 		kind:      kind,
 		started:   time.Now(),
-		audio:     newAudio(),
+		audio:     sharedAudio(),
 		overrides: map[string]func(Request) (Response, bool){},
 		headers:   map[string]http.Header{},
 	}

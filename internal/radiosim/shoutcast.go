@@ -1,6 +1,11 @@
 package radiosim
 
-import "net/http"
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
 
 const shoutcastVersion = "SHOUTcast Distributed Network Audio Server/Linux v1.9.8<BR>\r\n"
 
@@ -31,4 +36,28 @@ func (d shoutcast) streamHead(m *Mount, metaInt int) page {
 		"icy-name:" + m.name() + "\r\nicy-genre:" + m.genre() + "\r\ncontent-type:" + m.Codec.contentType() +
 		"\r\nicy-pub:0\r\n" + icyLine("icy-metaint", metaInt) + icyLine("icy-br", m.bitrate())
 	return p
+}
+
+func (shoutcast) ownPage(s *Server, path string, r Request) (page, bool) {
+	wanted := s.config.SevenForAll || strings.Contains(r.UserAgent, "Mozilla")
+	if path != "/7.html" || !wanted || s.config.NoStatusPage || len(s.mounts) == 0 || s.mounts[0].Hidden {
+		return page{}, false
+	}
+	m := s.mounts[0]
+	return page{
+		proto: "HTTP/1.0", status: http.StatusOK, headers: "content-type:text/html\r\n",
+		body: `<HTML><meta http-equiv="Pragma" content="no-cache"></head><body>` + sevenFields(m, m.published(time.Now())) + "</body></html>",
+	}, true
+}
+
+// sevenFields is listeners, status, peak, limit, unique listeners, bitrate and title.
+func sevenFields(m *mount, title string) string {
+	return fmt.Sprintf("0,%d,0,512,0,%d,%s", m.streamStatus(), m.bitrate(), title)
+}
+
+func (m *mount) streamStatus() int {
+	if m.OffAir {
+		return 0
+	}
+	return 1
 }

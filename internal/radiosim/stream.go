@@ -12,6 +12,9 @@ const (
 	burstBlocks = 4
 	streamTick  = 100 * time.Millisecond
 	maxBlock    = 255 * 16
+
+	preRollLength = 30 * time.Second
+	preRollText   = "StreamTitle='';StreamUrl='';adw_ad='true';durationMilliseconds='30000';adId='4711';insertionType='preroll';"
 )
 
 // stream is one listener's place in a mount.
@@ -21,6 +24,7 @@ type stream struct {
 	metaInt int // 0 without ICY blocks
 	burst   int
 	chunked bool
+	began   time.Time
 
 	sinceBlock int
 	blocks     int
@@ -32,10 +36,13 @@ type stream struct {
 
 func (s *Server) newStream(m *mount, wantsMetadata bool) *stream {
 	metaInt := cmp.Or(m.MetaInt, 16000)
-	if s.kind == Shoutcast1 {
+	switch {
+	case s.kind == Shoutcast1, s.kind == Shoutcast2 && s.config.Old:
 		metaInt = cmp.Or(m.MetaInt, 8192)
+	case s.kind == Shoutcast2:
+		metaInt = cmp.Or(m.MetaInt, 16384)
 	}
-	st := &stream{server: s, mount: m, chunked: s.kind == Web && s.config.Chunked}
+	st := &stream{server: s, mount: m, chunked: s.chunked(), began: time.Now()}
 	if !m.NoBurst {
 		// Audio follows the last block, as it does in a live stream.
 		st.burst = burstBlocks*metaInt + metaInt/2
@@ -98,6 +105,8 @@ func (st *stream) nextBlock() []byte {
 	st.blocks++
 	m := st.mount
 	switch {
+	case m.PreRoll && time.Since(st.began) < preRollLength:
+		return padBlock(preRollText)
 	case st.blocks <= m.ZeroBlocks:
 		return []byte{0}
 	case st.blocks <= m.ZeroBlocks+m.IntroBlocks:
@@ -111,9 +120,11 @@ func (st *stream) nextBlock() []byte {
 	return icyBlock(title)
 }
 
-// icyBlock escapes nothing, and like Icecast pads a text that fills its last 16 bytes with 16 more.
-func icyBlock(title string) []byte {
-	text := "StreamTitle='" + title + "';"
+// icyBlock escapes nothing.
+func icyBlock(title string) []byte { return padBlock("StreamTitle='" + title + "';") }
+
+// padBlock, like Icecast, pads a text that fills its last 16 bytes with 16 more.
+func padBlock(text string) []byte {
 	size := min(len(text)/16*16+16, maxBlock)
 	block := make([]byte, 1+size)
 	block[0] = byte(size / 16)

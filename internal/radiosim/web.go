@@ -2,11 +2,16 @@ package radiosim
 
 import "net/http"
 
-type web struct{ chunked bool }
-
-func (web) frame() page {
-	return page{proto: "HTTP/1.1", headers: "Server: nginx\r\nConnection: close\r\n"}
+type web struct {
+	software string
+	chunked  bool
 }
+
+func (d web) frame() page {
+	return page{proto: "HTTP/1.1", headers: "Server: " + d.software + "\r\nConnection: close\r\n"}
+}
+
+func (web) ownPage(*Server, string, Request) (page, bool) { return page{}, false }
 
 func (d web) refuse(why refusal) page {
 	r := Text("text/html", "")
