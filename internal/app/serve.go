@@ -72,8 +72,9 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	site := newHTTPServer(mux, s.log)
 	site.ReadTimeout, site.WriteTimeout = visitorTimeout, visitorTimeout
 	commands := newHTTPServer(s.adminHandler(set.Version, &admin.ServerInfo{
-		URL: url, Started: started, Version: set.Version, Contact: set.Contact, PublicURL: set.PublicURL,
-		RDNSName: set.RDNSName, SourceIPs: set.wire.SourceIPs, UserAgent: set.wire.UserAgent,
+		URL: url, Started: started, Version: set.Version, Contact: set.Contact, AbuseContact: set.AbuseContact,
+		PublicURL: set.PublicURL, RDNSName: set.RDNSName, SourceIPs: set.wire.SourceIPs, NextSourceIPs: set.nextSourceIPs,
+		UserAgent: set.wire.UserAgent, AllowNet: set.AllowNet,
 	}), s.log)
 
 	group, ctx := errgroup.WithContext(ctx)

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -66,27 +65,30 @@ func (f *File) readTable(lines []string) error {
 			}
 		}
 		if probe.url() != "" && !hasURL(line) {
-			return f.readRows(separator, strings.Join(lines[i+1:], "\n"), i+1, cells)
+			return f.readRows(separator, lines[i+1:], i+1, cells)
 		}
 	}
 	return f.readLines(lines)
 }
 
-func (f *File) readRows(separator sheet.Separator, text string, linesBefore int, headings []string) error {
-	for rows := separator.Reader(text); ; {
+func (f *File) readRows(separator sheet.Separator, lines []string, linesBefore int, headings []string) error {
+	for rows := separator.Reader(strings.Join(lines, "\n")); ; {
 		row, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+		var line int
+		switch bad, _ := errors.AsType[*csv.ParseError](err); {
+		case err == nil:
+			line, _ = rows.FieldPos(0)
+		case bad == nil:
+			return nil // the end
+		case errors.Is(err, csv.ErrBareQuote):
 			// A name such as 12" Radio is plain enough. An open quote is not: it would swallow the rows after it.
-			if !errors.Is(err, csv.ErrBareQuote) {
-				return fmt.Errorf("line %d: %w; correct the quotes", linesBefore+bad.StartLine, bad.Err)
-			}
-			lenient := separator.Reader(strings.SplitN(text, "\n", bad.StartLine+1)[bad.StartLine-1])
+			line = bad.StartLine
+			lenient := separator.Reader(lines[line-1])
 			lenient.LazyQuotes = true
 			row, _ = lenient.Read()
+		default:
+			return fmt.Errorf("line %d: %w; correct the quotes", linesBefore+bad.StartLine, bad.Err)
 		}
-		line, _ := rows.FieldPos(0)
 		var r record
 		repeated := true // exports that were joined have the header again
 		for i, heading := range headings {
@@ -114,6 +116,10 @@ func (f *File) readLines(lines []string) error {
 		}
 		r := record{URL: value(line)}
 		cells, err := sheet.SeparatorOf(line).Reader(line).Read()
+		if words := strings.Fields(line); len(cells) == 1 && len(words) > 1 && hasURL(line) {
+			at := slices.IndexFunc(words, hasURL)
+			cells = []string{words[at], strings.Trim(strings.Join(slices.Concat(words[:at], words[at+1:]), " "), " -:")}
+		}
 		// Commas and semicolons also stand inside URLs.
 		if at := slices.IndexFunc(cells, hasURL); err == nil && at >= 0 && !bareURL(line) {
 			r.URL, cells = value(cells[at]), slices.Delete(cells, at, at+1)

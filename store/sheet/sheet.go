@@ -24,8 +24,11 @@ func Lines(text string) []string {
 // Separator is what parts the cells of a row.
 type Separator rune
 
-// SeparatorOf picks the separator that a row has most of.
+// SeparatorOf picks the separator that a row has most of. A tab wins outright, since cells hold none.
 func SeparatorOf(line string) Separator {
+	if strings.Contains(strings.TrimSpace(line), "\t") {
+		return '\t'
+	}
 	best := ','
 	for _, candidate := range ";\t|" {
 		if strings.Count(line, string(candidate)) > strings.Count(line, string(best)) {
