@@ -15,8 +15,14 @@ import (
 type answer struct {
 	status       int
 	bytes        []byte
-	stream       *stream // follows bytes
+	tail         []byte // follows bytes; shared, so never changed
+	stream       player // follows bytes
 	stall, reset bool
+}
+
+// player sends a head and then a body that has no end.
+type player interface {
+	play(x *exchange, head []byte)
 }
 
 // page is an answer before it is put into bytes.
@@ -26,7 +32,8 @@ type page struct {
 	reason  string
 	headers string // whole lines
 	body    string
-	stream  *stream
+	tail    []byte
+	stream  player
 	reset   bool
 }
 
@@ -97,7 +104,7 @@ func (s *Server) answer(r Request) answer {
 	}
 	text := p.proto + " " + strconv.Itoa(p.status) + " " + cmp.Or(p.reason, http.StatusText(p.status)) + "\r\n" +
 		p.headers + headerLines(s.headers[AllPaths]) + headerLines(s.headers[path]) + "\r\n" + p.body
-	return answer{status: p.status, bytes: []byte(text), stream: p.stream, reset: p.reset}
+	return answer{status: p.status, bytes: []byte(text), tail: p.tail, stream: p.stream, reset: p.reset}
 }
 
 // overridden calls the hooks outside the lock, so that they may change the server.
@@ -138,6 +145,9 @@ func (s *Server) route(d dialect, path string, r Request) page {
 	m = cmp.Or(m, s.mount(s.config.Fallback))
 	if why, refused := m.refusal(); refused {
 		return d.refuse(why)
+	}
+	if m.HLS != NoHLS && s.kind == Web {
+		return m.hlsEntry().page(d.frame())
 	}
 	st := s.newStream(m, r.IcyMetaData == "1")
 	p := d.streamHead(&m.Mount, st.metaInt)

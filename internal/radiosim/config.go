@@ -52,6 +52,8 @@ type Config struct {
 	// HealthPassword makes RSAS answer 401 on its health pages.
 	HealthPassword bool
 
+	// NoRanges makes Web ignore Range on HLS segments.
+	NoRanges bool
 	// Chunked makes Web, IcecastKH and AzuraCast send streams in chunks.
 	Chunked bool
 	// Fallback is the path of a mount that answers for all unknown paths, a missing robots.txt included.

@@ -77,7 +77,7 @@ func (x *exchange) serve() {
 		x.pause(maxConnectionTime, x.done)
 	case a.stream != nil:
 		a.stream.play(x, a.bytes)
-	case x.send(a.bytes) && !a.reset:
+	case x.send(a.bytes) && (len(a.tail) == 0 || x.send(a.tail)) && !a.reset:
 		if secure, ok := x.conn.(*tls.Conn); ok {
 			_ = secure.CloseWrite()
 		}

@@ -43,6 +43,8 @@ func parseHead(text string) Head {
 			h.Connection = value
 		case strings.EqualFold(name, "Icy-MetaData"):
 			h.IcyMetaData = value
+		case strings.EqualFold(name, "Range"):
+			h.Range = value
 		}
 	}
 	return h

@@ -54,7 +54,7 @@ func (l listing) publicStatsXML() string {
 	var b strings.Builder
 	b.WriteString("<?xml version=\"1.0\"?>\n<icestats><modules/>" + element("host", l.host) + element("server_id", icecastVersion(l.kind)))
 	for _, m := range l.mounts {
-		b.WriteString(`<source mount="` + strings.ReplaceAll(xmlText(l.name(m)), `"`, "&quot;") + `">` +
+		b.WriteString(`<source mount="` + xmlAttribute(l.name(m)) + `">` +
 			element("genre", m.genre()) + element("listeners", "0") + element("listenurl", l.base+l.name(m)) +
 			element("server_name", m.name()) + element("content-type", m.Codec.contentType()))
 		if artist, title := m.pageTitle(l.kind, time.Now()); title != "" {

@@ -62,6 +62,14 @@ type Mount struct {
 	PreRoll     bool // for the first 30 s of every connection, each block announces an advert
 	NoBurst     bool // the stream starts at its bitrate
 
+	// HLS, on a Web server, makes the mount's path a playlist of ten-second segments. It lists
+	// finished ones, each with the title at its start, so the newest title is 10 to 20 s old.
+	HLS HLSKind
+	// Master makes that path a master playlist of two variants, whose URLs carry a token.
+	Master bool
+	// TokenLife is how long a token works before it gets 403. Zero is for ever.
+	TokenLife time.Duration
+
 	Hidden   bool // streams, but is not on the status page
 	OffAir   bool // 404; SHOUTcast 401
 	Full     bool // Icecast 2.4, KH and AzuraCast 403; ICY 400; others 503
@@ -81,7 +89,7 @@ type mount struct {
 	changed   time.Time // when Title was last set to something new
 	titled    bool
 	lastValid string        // what a UTF-8 mount shows after it has dropped an update
-	earlier   []formerTitle // as far back as Lag
+	earlier   []formerTitle // as far back as memory
 }
 
 type formerTitle struct {
@@ -99,6 +107,14 @@ func (m *mount) titleAt(t time.Time) string {
 		}
 	}
 	return m.Title
+}
+
+// memory is how long a former title can still be asked for.
+func (m *mount) memory() time.Duration {
+	if m.HLS == NoHLS {
+		return m.Lag
+	}
+	return m.Lag + (keptSegments+1)*segmentLength
 }
 
 func (m *mount) streamTitle(now time.Time) string {
@@ -147,8 +163,11 @@ func (s *Server) updateMount(path string, change func(*mount)) {
 	}
 	if found && m.Title != old.Title {
 		m.changed = now
-		m.earlier = slices.DeleteFunc(append(slices.Clone(old.earlier), formerTitle{old.Title, now}),
-			func(former formerTitle) bool { return now.Sub(former.until) >= m.Lag })
+		// The first title of an HLS mount fills the segments that are already listed.
+		if m.HLS == NoHLS || old.titled {
+			m.earlier = slices.DeleteFunc(append(slices.Clone(old.earlier), formerTitle{old.Title, now}),
+				func(former formerTitle) bool { return now.Sub(former.until) >= m.memory() })
+		}
 	}
 	s.mounts[i] = &m
 }

@@ -109,7 +109,7 @@ func TestRecords(t *testing.T) {
 
 		got := n.RequestsTo("/status-json.xsl")[0]
 		equal(t, "record", got, Request{
-			Head: Head{"GET", "/status-json.xsl?mount=/a", "HTTP/1.1", "127.0.0.1:18710", "Probe/1", "close", "1"},
+			Head: Head{"GET", "/status-json.xsl?mount=/a", "HTTP/1.1", "127.0.0.1:18710", "Probe/1", "close", "1", ""},
 			Time: got.Time, End: got.End, Local: netip.MustParseAddrPort(testAddress), Client: netip.MustParseAddrPort("192.0.2.1:32770"),
 			Status: 200, Bytes: len(page), BytesRead: len(page), FIN: true,
 		})

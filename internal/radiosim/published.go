@@ -99,3 +99,5 @@ func jsonText(text string) string {
 var xmlText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
 
 func element(name, text string) string { return "<" + name + ">" + xmlText(text) + "</" + name + ">" }
+
+func xmlAttribute(text string) string { return strings.ReplaceAll(xmlText(text), `"`, "&quot;") }

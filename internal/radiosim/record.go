@@ -12,6 +12,7 @@ import (
 type Head struct {
 	Method, Target, Proto                    string
 	Host, UserAgent, Connection, IcyMetaData string
+	Range                                    string
 }
 
 // Path is the target without its query, still escaped.

@@ -80,7 +80,8 @@ func TestAnswersMatchRealIcecast(t *testing.T) {
 		s.SetMount("/auth.mp3", Mount{Name: name, Password: true, Title: "Oska Tern - auth"})
 		same("/auth.mp3", "mount-auth-401")
 		s.SetMount("/o.opus", Mount{Name: name, Codec: Opus, Title: "Brüme Vale - Paper Ferry"})
-		for _, path := range []string{"%2Fauth.mp3", "/o.opus"} {
+		s.SetMount("/f.oga", Mount{Name: name, Codec: FLAC, Title: "Brüme Vale - Paper Ferry"})
+		for _, path := range []string{"%2Fauth.mp3", "/o.opus", "/f.oga"} {
 			_, source, found := strings.Cut(fetch(t, n, "/status-json.xsl?mount="+path), `"source":`)
 			equal(t, path+" is listed", found, true)
 			contains(t, timeless(recording("status-json-all-kinds.http")), timeless(strings.TrimSuffix(source, "}}")))

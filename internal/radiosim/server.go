@@ -14,6 +14,7 @@ type Server struct {
 	kind    Kind
 	started time.Time
 	audio   *audio
+	api     *platformAPI // nil unless NewPlatformAPI made the server
 
 	mu        sync.RWMutex
 	config    Config

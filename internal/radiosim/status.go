@@ -65,6 +65,9 @@ func startFields(key string, t time.Time) string {
 func (b *statusWriter) source(kind Kind, m *mount, listenURL string) {
 	artist, title := m.pageTitle(kind, time.Now())
 	b.WriteByte('{')
+	if m.Codec == FLAC {
+		b.field("FLAC_version", "1.0")
+	}
 	if artist != "" {
 		b.field("artist", artist)
 	}
@@ -89,8 +92,6 @@ func (b *statusWriter) source(kind Kind, m *mount, listenURL string) {
 		b.field("subtype", "Vorbis")
 	case Opus:
 		b.field("subtype", "Opus")
-	case FLAC:
-		b.field("subtype", "FLAC")
 	}
 	if (m.titled || title != "") && m.parsedBy(kind) {
 		b.field("title", title)

@@ -11,7 +11,12 @@ func (d web) frame() page {
 	return page{proto: "HTTP/1.1", headers: "Server: " + d.software + "\r\nConnection: close\r\n"}
 }
 
-func (web) ownPage(*Server, string, Request) (page, bool) { return page{}, false }
+func (d web) ownPage(s *Server, path string, r Request) (page, bool) {
+	if s.api != nil && !s.config.NoStatusPage {
+		return s.api.page(d, path, r)
+	}
+	return d.hlsPage(s, path, r)
+}
 
 func (d web) refuse(why refusal) page {
 	r := Text("text/html", "")
