@@ -99,6 +99,7 @@ func (s *scene) play(end time.Time) {
 			s.restart()
 		case chance == 1:
 			s.crash()
+			s.excuseAll(10 * time.Minute) // after a crash, every station waits one or two intervals
 		case chance < 4:
 			s.askToWait(h, s.upTo(3*time.Hour).Truncate(time.Second)+time.Second)
 		case chance < 5:
@@ -108,6 +109,14 @@ func (s *scene) play(end time.Time) {
 		case chance < 7:
 			s.breakFor(h, func(on bool) { s.net.BlackHole(h.ip, on) })
 		}
+	}
+}
+
+func (s *scene) excuseAll(d time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, h := range s.hosts {
+		s.troubles[h.name] = append(s.troubles[h.name], span{time.Now(), time.Now().Add(d)})
 	}
 }
 

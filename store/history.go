@@ -33,8 +33,8 @@ func (h history) ofStation(num StationNum, from, before uint32) iter.Seq[record]
 			before = p.first
 			return p.first >= from && yield(p)
 		}
-		for i := len(h.hot) - 1; i >= 0; i-- {
-			if h.hot[i].station == num && !offer(h.hot[i]) {
+		for _, v := range slices.Backward(h.hot) {
+			if v.station == num && !offer(v) {
 				return
 			}
 		}

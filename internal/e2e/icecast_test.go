@@ -142,9 +142,8 @@ func (ice *icecast) setTitle(mount, title string) {
 	})
 }
 
-// listen takes a listener's place, and reports whether there was one.
-func (ice *icecast) listen(mount string) bool {
-	conn, status := ice.open(http.MethodGet, mount, "listener")
+// listen takes a listener's place, if there is one.
+func (ice *icecast) listen(mount string) {
+	conn, _ := ice.open(http.MethodGet, mount, "listener")
 	go func() { _, _ = io.Copy(io.Discard, conn) }()
-	return strings.Contains(status, " 200 ")
 }

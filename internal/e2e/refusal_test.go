@@ -18,7 +18,7 @@ func TestAFullIcecastIsNoOptOut(t *testing.T) {
 			t.Parallel()
 			ice := startIcecast(t, c.clients, c.config)
 			ice.feed("/live", "Wren Hollow - Full House")
-			for listeners := 0; listeners < 10; listeners++ {
+			for range 10 {
 				ice.listen("/live")
 			}
 			tp := newTuneping(t)

@@ -12,7 +12,7 @@ import (
 
 // countryCode gives the ISO 3166-1 alpha-2 code for a code of two or three letters or an English name, or "".
 func countryCode(text string) string {
-	if text = strings.TrimSpace(text); text == "" {
+	if text = fold.Key(text); text == "" {
 		return ""
 	}
 	if region, err := language.ParseRegion(text); err == nil && text[0] > '9' {
@@ -20,16 +20,14 @@ func countryCode(text string) string {
 			return region.String()
 		}
 	}
-	return countriesByName()[nameKey(text)]
+	return countriesByName()[strings.TrimPrefix(text, "the ")]
 }
 
-func nameKey(name string) string { return strings.TrimPrefix(fold.Key(name), "the ") }
-
 var countriesByName = sync.OnceValue(func() map[string]string {
-	codes := map[string]string{nameKey("United States of America"): "US", nameKey("Great Britain"): "GB", nameKey("Czech Republic"): "CZ", nameKey("Türkiye"): "TR"}
+	codes := map[string]string{fold.Key("United States of America"): "US", fold.Key("Great Britain"): "GB", fold.Key("Czech Republic"): "CZ", fold.Key("Türkiye"): "TR"}
 	for _, region := range language.Supported.Regions() {
 		if region.IsCountry() && region == region.Canonicalize() {
-			codes[nameKey(display.English.Regions().Name(region))] = region.String()
+			codes[fold.Key(display.English.Regions().Name(region))] = region.String()
 		}
 	}
 	delete(codes, "")

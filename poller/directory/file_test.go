@@ -98,7 +98,7 @@ func TestABadFileIsRefusedWhole(t *testing.T) {
 
 func TestFieldsAreCleaned(t *testing.T) {
 	f, err := Read(strings.NewReader(`[{"stationuuid":"DB93A00F-9191-46AB-9E87-EC9B373B3EEE","name":"a\u0000 b ","url":"http://a.example",
-		"homepage":"javascript:alert(1)","countrycode":"","country":"The Netherlands","tags":"Pop, pop,,Rock","codec":"UNKNOWN","bitrate":"128,00",
+		"homepage":"javascript:alert(1)","countrycode":"","country":"The Netherlands","tags":"Pop, pop,,Rock","codec":"UNKNOWN","bitrate":"1,28E+02",
 		"hls":1,"votes":"1,234","clickcount":-5,"languagecodes":null}]`))
 	if err != nil {
 		t.Fatal(err)
@@ -108,7 +108,7 @@ func TestFieldsAreCleaned(t *testing.T) {
 		`"bitrate":128,"is_hls":true,"votes":1234}`; string(got) != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	for text, want := range map[string]string{"de": "DE", "DEU": "DE", "uk": "GB", "germany": "DE", "Côte d’Ivoire": "CI", "XK": "XK", "EU": "", "276": "", "Atlantis": ""} {
+	for text, want := range map[string]string{"de": "DE", "ＤＥ.": "DE", "DEU": "DE", "uk": "GB", "germany": "DE", "Côte d’Ivoire": "CI", "XK": "XK", "EU": "", "276": "", "Atlantis": ""} {
 		if got := countryCode(text); got != want {
 			t.Errorf("%q is %q, want %q", text, got, want)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tuneping/tuneping/poller/title"
 	"github.com/tuneping/tuneping/store"
@@ -66,14 +67,17 @@ func (r *record) details() (d store.Details, err error) {
 	return Clean(d)
 }
 
-// count reads a whole number, also as a spreadsheet writes it: "128.0", "128,00", "1,234" or "128 kbps".
+// count reads a whole number, also as a spreadsheet writes it: "128.0", "128,00", "1,234", "1.28E+02" or "128 kbps".
 func (v value) count() int {
-	text := strings.TrimRight(strings.TrimSpace(string(v)), "kKbBpPsSit/ ")
+	text := strings.TrimRight(strings.TrimSpace(norm.NFKC.String(string(v))), "kKbBpPsSit/ ")
+	if n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil && strings.ContainsAny(text, "eE") {
+		return int(min(max(n, 0), math.MaxInt32))
+	}
 	if i := strings.LastIndexAny(text, ".,"); i >= 0 && len(text)-i-1 != 3 {
 		text = text[:i]
 	}
 	n, _ := strconv.Atoi(strings.Map(func(r rune) rune {
-		if strings.ContainsRune(".,' \u00a0\u202f", r) {
+		if strings.ContainsRune(".,' ", r) {
 			return -1
 		}
 		return r

@@ -122,7 +122,7 @@ func (f *File) readLines(lines []string) error {
 		}
 		// Commas and semicolons also stand inside URLs.
 		if at := slices.IndexFunc(cells, hasURL); err == nil && at >= 0 && !bareURL(line) {
-			r.URL, cells = value(cells[at]), slices.Delete(cells, at, at+1)
+			r.URL, cells[at] = value(cells[at]), ""
 			if slices.ContainsFunc(cells, hasURL) {
 				return fmt.Errorf("line %d has several URLs; add a header row that calls the stream's column url", i+1)
 			}
@@ -145,7 +145,7 @@ func hasURL(text string) bool { return strings.Contains(text, "://") }
 func bareURL(line string) bool {
 	first := strings.IndexAny(line, ",;|\t")
 	if first < 0 {
-		return true
+		return false
 	}
 	url := line[:first]
 	return hasURL(url) && !strings.ContainsAny(line, " \t\"") &&

@@ -90,8 +90,7 @@ func Explain(err error) string {
 	case timedOut(err):
 		return "the server did not answer in time"
 	case errors.As(err, &op) && op.Err != nil:
-		var errno syscall.Errno
-		if errors.As(op.Err, &errno) {
+		if errno, ok := errors.AsType[syscall.Errno](op.Err); ok {
 			return errno.Error()
 		}
 		return op.Err.Error()

@@ -85,7 +85,7 @@ func (h *headReader) response() (*Response, error) {
 		}
 		if line == "" || err != nil {
 			resp.Body = body(resp.Header, h.Reader)
-			return resp, nil
+			return resp, nil //nolint:nilerr // see above
 		}
 	}
 }
