@@ -36,7 +36,10 @@ func ListenOn(address string, s *Server, ca *CA) (*Listener, error) {
 	if ca != nil {
 		l.port.tls = ca.serverConfig()
 	}
-	go l.accept()
+	go func() {
+		defer close(l.accepting)
+		accept(socket, l.group, func(netip.AddrPort) port { return l.port })
+	}()
 	return l, nil
 }
 
@@ -58,17 +61,23 @@ func (l *Listener) Close() {
 	l.group.stop()
 }
 
-func (l *Listener) accept() {
-	defer close(l.accepting)
+// accept hands each connection to the port for the address that was dialled, and resets it if there is none.
+func accept(socket *net.TCPListener, g *group, find func(to netip.AddrPort) port) {
 	for {
-		conn, err := l.socket.AcceptTCP()
-		switch {
-		case errors.Is(err, net.ErrClosed):
+		conn, err := socket.AcceptTCP()
+		if errors.Is(err, net.ErrClosed) {
 			return
-		case err != nil:
+		}
+		if err != nil {
 			time.Sleep(50 * time.Millisecond) // out of files, which passes as connections end
-		default:
-			l.group.run(newExchange(l.port, &socketLink{TCPConn: conn}, addrPort(conn.RemoteAddr()), l.Addr(), l.port.server.Log))
+			continue
+		}
+		to := addrPort(conn.LocalAddr())
+		if p := find(to); p.server != nil {
+			g.run(newExchange(p, &socketLink{TCPConn: conn}, addrPort(conn.RemoteAddr()), to, p.server.Log))
+		} else {
+			_ = conn.SetLinger(0)
+			_ = conn.Close()
 		}
 	}
 }

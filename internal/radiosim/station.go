@@ -63,8 +63,7 @@ func (v *inventor) station() Station {
 	genreIndex := rng.IntN(len(genres()))
 	g := genres()[genreIndex]
 	s := Station{
-		ID: fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x",
-			rng.Uint32(), rng.IntN(1<<16), rng.IntN(1<<12), rng.IntN(1<<12), rng.Int64N(1<<48)),
+		ID:       inventID(rng),
 		Name:     v.name(index, l),
 		Country:  pick(rng, l.countries),
 		Language: l.name,
@@ -83,6 +82,10 @@ func (v *inventor) station() Station {
 		global: v.catalogue[0][genreIndex],
 	}
 	return s
+}
+
+func inventID(rng *rand.Rand) string {
+	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", rng.Uint32(), rng.IntN(1<<16), rng.IntN(1<<12), rng.IntN(1<<12), rng.Int64N(1<<48))
 }
 
 func (v *inventor) language() (int, language) {
