@@ -64,7 +64,7 @@ linters:
             - {pkg: github.com/tuneping/tuneping/internal, desc: imports run one way}
         httpapi:
           files: ["**/httpapi/**", "!$test"]
-          allow: [github.com/tuneping/tuneping/poller/policy]
+          allow: [github.com/tuneping/tuneping/poller/policy, github.com/tuneping/tuneping/poller/trace]
           list-mode: lax
           deny:
             - {pkg: github.com/tuneping/tuneping/poller, desc: the API never reaches a station}

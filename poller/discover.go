@@ -1,22 +1,16 @@
 package poller
 
 import (
-	"net/url"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tuneping/tuneping/poller/policy"
-	"github.com/tuneping/tuneping/poller/title"
+	"github.com/tuneping/tuneping/poller/reader"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
 
-const (
-	icecastStatus = "status-json.xsl"
-	// firstLookDelay lets the other streams of a server join before its page is first read.
-	firstLookDelay = 2 * time.Second
-)
+// firstLookDelay lets the other streams of a server join before its page is first read.
+const firstLookDelay = 2 * time.Second
 
 // miss is a status page that was of no use to a stream.
 type miss struct {
@@ -24,23 +18,20 @@ type miss struct {
 	Until time.Time     `json:"until,omitzero"`
 }
 
-// candidates are the pages that may list the stream, the likeliest first.
-func (s *stream) candidates() (pages []streamurl.URL) {
-	if !s.Preferred.IsZero() {
-		pages = append(pages, s.Preferred)
+// candidates are the pages that may list a stream, the likeliest first.
+func candidates(preferred streamurl.URL, heard *hearing) (pages []streamurl.URL) {
+	if !preferred.IsZero() {
+		pages = append(pages, preferred)
 	}
-	if s.heard.mayBeIcecast {
-		pages = append(pages, s.Final.At("/"+icecastStatus))
-		if dir := path.Dir(s.Final.Target); dir != "/" {
-			pages = append(pages, s.Final.At(dir+"/"+icecastStatus))
-		}
+	if heard.way != nil {
+		pages = append(pages, reader.Guess(heard.way, heard.software, heard.Method)...)
 	}
-	return pages
+	return pages[:min(len(pages), policy.MaxDiscoveryURLs)]
 }
 
 // consultPage follows a stream read. It has the stream's page, or the next candidate, compared with what was heard.
 func (p *Poller) consultPage(s *stream) {
-	if s.page == nil && !p.joinPage(s) {
+	if !s.Taken || s.page == nil && !p.joinPage(s) {
 		return
 	}
 	if s.Trusted && s.listed != nil && s.agrees() {
@@ -58,7 +49,7 @@ func (p *Poller) joinPage(s *stream) bool {
 	if !slices.ContainsFunc(s.Misses[:], func(m miss) bool { return !m.Until.After(now) }) {
 		return false
 	}
-	for _, u := range s.candidates() {
+	for _, u := range candidates(s.Preferred, &s.heard) {
 		if slices.ContainsFunc(s.Misses[:], func(m miss) bool { return m.Page == u && m.Until.After(now) }) {
 			continue
 		}
@@ -77,36 +68,18 @@ func (p *Poller) joinPage(s *stream) bool {
 		if mount.IsZero() {
 			mount = s.url
 		}
-		s.page, s.Page, s.Mount, s.retryPages = pg, u, mountPath(mount, u), false
+		s.page, s.Page, s.Mount, s.retryPages = pg, u, reader.MountAt(u, mount), false
 		pg.members[s] = struct{}{}
 		return true
 	}
 	return false
 }
 
-// mountPath is the stream's path as the server behind page knows it, which is without a proxy's prefix.
-func mountPath(stream, page streamurl.URL) string {
-	mount := stream.Path()
-	if prefix := path.Dir(page.Path()); prefix != "/" && strings.HasPrefix(mount, prefix+"/") {
-		mount = mount[len(prefix):]
-	}
-	if plain, err := url.PathUnescape(mount); err == nil {
-		return plain
-	}
-	return mount
-}
-
-// agrees reports whether the page's entry is about the stream that we heard.
+// agrees reports whether the page's entry is about the stream that we heard. Without proof either way,
+// the page stays as it is trusted.
 func (s *stream) agrees() bool {
-	switch {
-	case s.Page == s.Preferred:
-		return true
-	case s.heard.Ad || strings.TrimSpace(s.heard.Raw) == "":
-		// An intro or an advert hides the stream's title, so the names must do.
-		return s.heard.name == "" || s.listed.Name == "" || title.Same(s.heard.name, s.listed.Name)
-	default:
-		return title.Same(s.heard.Raw, s.listed.Raw)
-	}
+	v := compare(&s.heard, s.listed, &s.page.endpoint, s.Mount)
+	return s.Page == s.Preferred || v == agrees || v == unproven && s.Trusted
 }
 
 // judge compares the page's fresh entry with the last stream read. The song may have changed in between,
@@ -163,8 +136,6 @@ func (p *Poller) leavePage(s *stream) {
 			p.planPage(pg)
 		}
 	}
-	s.page, s.Page, s.Mount, s.listed = nil, streamurl.URL{}, "", nil
+	s.page, s.Page, s.Mount, s.MountID, s.listed = nil, streamurl.URL{}, "", 0, nil
 	s.Trusted, s.unjudged, s.Disagreements, s.Health.Source = false, false, 0, ""
 }
-
-func containsFold(s, lower string) bool { return strings.Contains(strings.ToLower(s), lower) }

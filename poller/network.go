@@ -82,6 +82,8 @@ func (p *Poller) pulse() {
 	if !n.downSince.IsZero() {
 		p.tryOne()
 	}
+	p.meter()
+	p.store.Traffic().Put(p.ledger.traffic())
 	p.runRows.Put(runKey, n.record(false))
 }
 

@@ -149,7 +149,9 @@ func TestAStreamReadByItsPageIsCheckedEveryTwelveHours(t *testing.T) {
 		r.wait(day)
 		r.crash()
 		r.wait(day)
-		r.expectEvery("checks", times(h.RequestsTo("/live")), 12*time.Hour, 3)
+		reads := times(h.RequestsTo("/live"))
+		r.expectEvery("the one check of a standing title", reads[:2], 30*time.Minute, 1)
+		r.expectEvery("checks", reads[1:], 12*time.Hour, 3)
 
 		h.UpdateMount("/live", func(m *radiosim.Mount) { m.Full = true })
 		r.wait(9 * day)

@@ -92,6 +92,7 @@ func (p *Poller) readRobots(ctx context.Context, o *origin, urgent bool, yield f
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.charge(out.Traffic)
 	p.returned(v, &out, false)
 	now, due := time.Now(), p.gate.RobotsDue(o.url.Origin())
 	var wait *gate.WaitError

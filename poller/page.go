@@ -1,29 +1,16 @@
 package poller
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/tuneping/tuneping/poller/gate"
 	"github.com/tuneping/tuneping/poller/reader"
 	"github.com/tuneping/tuneping/poller/wire"
+	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
-
-const (
-	methodIcecast = "icecast"
-	maxPageBytes  = 4 << 20
-	// connectionBytes is about what the packets of one connection cost beyond their payload.
-	connectionBytes = 800
-	// oneMountBytes stands in for the size of a filtered page until one has been read.
-	oneMountBytes = 1100
-)
-
-var errPageTooLarge = errors.New("the status page is over 4 MB")
 
 // pageRecord is what is stored about a status page.
 type pageRecord struct {
@@ -38,14 +25,19 @@ type pageRecord struct {
 	NoFilter   bool `json:"no_filter,omitempty"`
 }
 
+func newPageRows(s *store.Store) store.Table[pageRecord] {
+	return store.NewTable[pageRecord](s, "pages")
+}
+
 // page is a status page, read once for all the streams that it serves or is on trial for.
 type page struct {
 	visitor
 	pageRecord
-	url     streamurl.URL
-	members map[*stream]struct{}
-	next    time.Time // its place on the schedule
-	resumes time.Time // its first read after a restart
+	url      streamurl.URL
+	endpoint reader.Endpoint
+	members  map[*stream]struct{}
+	next     time.Time // its place on the schedule
+	resumes  time.Time // its first read after a restart
 }
 
 func (s *stream) wantsPage() bool { return s.Trusted || s.unjudged }
@@ -58,7 +50,7 @@ func (p *Poller) pageAt(u streamurl.URL) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	pg := &page{pageRecord: record, url: u, members: map[*stream]struct{}{}}
+	pg := &page{pageRecord: record, url: u, endpoint: reader.EndpointAt(u), members: map[*stream]struct{}{}}
 	pg.lane, pg.run = u.Host, func(ctx context.Context, yield func()) { p.readPage(ctx, pg, yield) }
 	p.pages[u] = pg
 	return pg, nil
@@ -88,22 +80,37 @@ func (p *Poller) planPage(pg *page) {
 
 // pageRead is one request to a page.
 type pageRead struct {
-	mount   string // "" for all
-	streams []*stream
-	mounts  []reader.Mount
+	one      bool // it is narrowed to one mount
+	endpoint reader.Endpoint
+	streams  []*stream
+	mounts   []reader.Mount
 }
 
-// filters reports whether asking for each of n mounts by itself costs less than the whole page.
-func (pg *page) filters(n int) bool {
-	switch {
-	case pg.NoFilter || pg.url.Target != pg.url.Path():
-		return false
-	case pg.WholeBytes == 0:
-		return n == 1
-	case pg.MountBytes == 0:
-		return n*(oneMountBytes+connectionBytes) < pg.WholeBytes+connectionBytes
+func pageVisit(u streamurl.URL, read *pageRead) gate.Visit {
+	read.endpoint = reader.EndpointAt(u)
+	return gate.Visit{URL: u, StatusPage: true, Direct: read.endpoint.Direct, MayBeAudio: read.endpoint.MayBeAudio, Read: read.parse}
+}
+
+func (read *pageRead) parse(resp *wire.Response) (_ gate.Next, err error) {
+	if resp.IsAudio() {
+		return gate.Next{}, reader.ErrNotStatus
 	}
-	return n*(pg.MountBytes+connectionBytes) < pg.WholeBytes+connectionBytes
+	read.mounts, err = read.endpoint.Read(resp.Body)
+	return gate.Next{}, err
+}
+
+// alone is the URL that asks for the mount of s by itself, where doing so for each of n mounts costs less
+// than the whole page. The operator's own choice of endpoint is asked exactly as given.
+func (pg *page) alone(s *stream, n int) (_ streamurl.URL, cheaper bool) {
+	if s == nil || pg.NoFilter || pg.endpoint.One == nil || s.Page == s.Preferred {
+		return streamurl.URL{}, false
+	}
+	u := pg.endpoint.One(pg.url, reader.Mount{Path: s.Mount, ID: s.MountID})
+	if pg.WholeBytes == 0 {
+		// Only the same page with a query can stand in for a first look.
+		return u, n == 1 && u.Path() == pg.url.Path()
+	}
+	return u, !u.IsZero() && n*wire.Traffic(cmp.Or(pg.MountBytes, pg.endpoint.OneBytes)) < wire.Traffic(pg.WholeBytes)
 }
 
 // wanted returns how many mounts are wanted, and the member whose turn is next.
@@ -127,37 +134,18 @@ func (p *Poller) beginPage(pg *page, read *pageRead) (gate.Visit, bool) {
 		p.planPage(pg)
 		return gate.Visit{}, false
 	}
-	visit := gate.Visit{URL: pg.url, StatusPage: true, Patience: pg.patience(), Read: read.parse}
-	// The operator's own choice of endpoint is asked exactly as given.
-	if pg.filters(mounts) && first.Page != first.Preferred {
-		read.mount = first.Mount
-		visit.URL = pg.url.At(pg.url.Target + "?mount=" + escapeMount(first.Mount))
+	u, cheaper := pg.alone(first, mounts)
+	if read.one = cheaper; !cheaper {
+		u = pg.url
 	}
+	visit := pageVisit(u, read)
+	visit.Patience = pg.patience()
 	for s := range pg.members {
-		if s.wantsPage() && (read.mount == "" || s.Mount == read.mount) {
+		if s.wantsPage() && (!read.one || s.Mount == first.Mount) {
 			read.streams, visit.Stations = append(read.streams, s), append(visit.Stations, s.stations...)
 		}
 	}
 	return visit, true
-}
-
-func escapeMount(mount string) string {
-	return strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(mount))
-}
-
-func (read *pageRead) parse(resp *wire.Response) (next string, err error) {
-	if resp.IsAudio() {
-		return "", reader.ErrNotStatus
-	}
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxPageBytes+1))
-	switch {
-	case len(body) > maxPageBytes:
-		return "", errPageTooLarge
-	case err != nil:
-		return "", err
-	}
-	read.mounts, err = reader.Icecast(body)
-	return "", err
 }
 
 func (p *Poller) readPage(ctx context.Context, pg *page, yield func()) {
@@ -168,12 +156,17 @@ func (p *Poller) readPage(ctx context.Context, pg *page, yield func()) {
 	}
 	visit.Yield = yield
 	out := p.gate.Visit(ctx, visit)
-	if out.NoIndex != "" && p.optOutServed(pg, &read, out.NoIndex) {
+	switch {
+	case out.NoIndex == "":
+	case read.endpoint.OwnNoIndex:
+		out.Err = errNoIndex
+	case p.optOutServed(pg, &read, out.NoIndex):
 		out.Err = gate.ErrExcluded
 	}
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.charge(out.Traffic, read.streams...)
 	before := pg.pageRecord
 	p.returned(&pg.visitor, &out, pg.Failures == 0 && pg.WholeBytes+pg.MountBytes > 0)
 	if out.Err == nil {

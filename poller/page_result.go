@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -16,19 +17,13 @@ import (
 // failuresBeforeFallback keeps a hiccup of one page from setting off a stream read for each of its mounts.
 const failuresBeforeFallback = 3
 
+var errNoIndex = errors.New("it is marked noindex")
+
 // finder looks up streams on what was read.
 func (read *pageRead) finder() func(*stream) *reader.Mount {
-	byPath := make(map[string]int, len(read.mounts))
-	for i, m := range read.mounts {
-		byPath[m.Path] = i
-	}
+	listed := newListing(read.mounts)
 	return func(s *stream) *reader.Mount {
-		i, found := byPath[s.Mount]
-		if !found && (s.Page != s.Preferred || len(read.mounts) != 1 || len(s.page.members) != 1) {
-			return nil
-		}
-		mount := read.mounts[i] // a copy, so that the list can be freed
-		return &mount
+		return listed.find(s.Mount, s.Page == s.Preferred && len(s.page.members) == 1)
 	}
 }
 
@@ -38,7 +33,7 @@ func (p *Poller) optOutServed(pg *page, read *pageRead, evidence string) bool {
 	p.mu.Lock()
 	find := read.finder()
 	for s := range pg.members {
-		if s.Trusted || find(s) != nil {
+		if s.Trusted || find(s) != nil && (!read.one || slices.Contains(read.streams, s)) {
 			stations = append(stations, s.stations...)
 		}
 	}
@@ -51,10 +46,10 @@ func (p *Poller) optOutServed(pg *page, read *pageRead, evidence string) bool {
 func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
 	now := time.Now()
 	pg.Failures, pg.FailingSince = 0, time.Time{}
-	if read.mount != "" && len(read.mounts) > 1 {
+	if read.one && len(read.mounts) > 1 {
 		pg.NoFilter = true
 	}
-	if read.mount == "" || pg.NoFilter {
+	if !read.one || pg.NoFilter {
 		pg.WholeBytes = out.Bytes
 	} else {
 		pg.MountBytes = out.Bytes
@@ -71,28 +66,50 @@ func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
 			p.distrust(s, now) // most likely off air; the stream will tell
 		case s.listed == nil:
 			p.rejectPage(s)
+		case s.Trusted && s.listed.Raw == "" && s.Page != s.Preferred && s.silentFor(policy.BlankPatience):
+			p.rejectPage(s)
 		case s.unjudged:
 			p.judge(s)
 		}
 		if s.page == pg && s.Trusted {
+			s.MountID = cmp.Or(s.listed.ID, s.MountID)
 			served = append(served, s)
 		}
 	}
 	// The interval depends on whether any title changed, so the readings wait until all are known.
 	var newest time.Time
 	for _, s := range served {
-		s.notice(s.listed.Raw, false)
+		s.notice(s.listed.Raw, false, pg.endpoint.Method)
+		p.doubtStandingTitle(s)
 		newest = later(newest, s.changed)
 	}
 	interval := pg.interval(read, len(served), now.Sub(newest))
 	for _, s := range served {
-		s.Health = store.Health{State: store.StateOK, Method: methodIcecast, Source: pg.url.String()}
+		s.Health = store.Health{State: store.StateOK, Method: pg.endpoint.Method, Source: pg.url.String()}
 		if s.raw == "" {
 			s.Health.Reason = "the status page lists it without a title"
 		}
-		p.record(s, methodIcecast, interval+lateness(s.PageDue, out.Sent))
+		p.record(s, pg.endpoint.Method, interval+lateness(s.PageDue, out.Sent))
 	}
 	pg.rest(read, p.after(out.Sent, interval), out.Sent.Add(policy.Jitter(pg.interval(read, len(served), 0), 1)))
+}
+
+// doubtStandingTitle opens the stream once for a title that has stood long, in case it is the page that is stuck.
+func (p *Poller) doubtStandingTitle(s *stream) {
+	now, since := time.Now(), s.changed.Add(policy.IdleAfter)
+	if s.Titled && s.Failures == 0 && s.Page != s.Preferred && now.After(since) && s.LastRead.Before(since) && s.Due.After(now.Add(policy.StreamInterval)) {
+		s.Due = p.within(now, policy.StreamInterval)
+		p.planStream(s)
+	}
+}
+
+// leavePlatform has the streams take over at once, since a platform's API is another server than theirs.
+func (p *Poller) leavePlatform(pg *page) {
+	for s := range pg.members {
+		if pg.endpoint.Platform {
+			p.distrust(s, p.within(time.Now(), policy.StatusInterval))
+		}
+	}
 }
 
 // interval is the time to the next read for the streams just served, by the way that it will be made.
@@ -101,10 +118,10 @@ func (pg *page) interval(read *pageRead, served int, unchanged time.Duration) ti
 		unchanged = 0
 	}
 	mounts, first := pg.wanted()
-	if pg.filters(max(mounts, 1)) && (first == nil || first.Page != first.Preferred) {
+	if _, cheaper := pg.alone(first, mounts); cheaper || first == nil && read.one {
 		return policy.StatusEvery(pg.MountBytes, 1, unchanged)
 	}
-	if read.mount != "" {
+	if read.one {
 		served = mounts
 	}
 	return policy.StatusEvery(pg.WholeBytes, served, unchanged)
@@ -114,7 +131,7 @@ func (pg *page) interval(read *pageRead, served int, unchanged time.Duration) ti
 // rest that is long only because their titles stand still, so it may come after busy.
 func (pg *page) rest(read *pageRead, due, busy time.Time) {
 	pg.Free = earlier(due, busy)
-	if read.mount == "" {
+	if !read.one {
 		pg.hold(pg.Free)
 	}
 	for _, s := range read.streams {
@@ -145,10 +162,14 @@ func (p *Poller) pageMissed(pg *page, read *pageRead, out *gate.Outcome) {
 	case errors.As(out.Err, &wait) && !wait.Failing:
 		pg.hold(later(p.afterWait(wait), p.after(now, policy.StatusInterval)))
 		p.report(pg, store.StatePaused, out.Err)
-	case read.mount != "" && errors.Is(out.Err, gate.ErrDisallowed):
+		p.leavePlatform(pg)
+	case read.one && errors.Is(out.Err, gate.ErrDisallowed):
 		pg.NoFilter = true // the rule may be about queries only
-	case read.mount == "" && !pg.NoFilter && pg.WholeBytes < maxPageBytes && errors.Is(out.Err, errPageTooLarge):
-		pg.WholeBytes = maxPageBytes
+	case read.one && pg.WholeBytes > 0 && noSuchPage(out.Err):
+		pg.NoFilter = true
+		pg.hold(p.after(now, policy.StatusInterval))
+	case !read.one && !pg.NoFilter && pg.endpoint.One != nil && pg.WholeBytes < reader.MaxPageBytes && errors.Is(out.Err, reader.ErrTooLarge):
+		pg.WholeBytes = reader.MaxPageBytes
 		pg.hold(p.after(now, policy.StatusInterval))
 	case noSuchPage(out.Err) || pg.neverAnswered() && !passing(out.Err):
 		p.pageGone(pg)
@@ -164,7 +185,7 @@ func noSuchPage(err error) bool {
 	var blocked *wire.NotAllowedError
 	return errors.As(err, &status) && !status.Passing() || errors.As(err, &blocked) ||
 		errors.Is(err, gate.ErrDisallowed) || errors.Is(err, gate.ErrTooManyRedirects) ||
-		errors.Is(err, reader.ErrNotStatus) || errors.Is(err, errPageTooLarge)
+		errors.Is(err, reader.ErrNotStatus) || errors.Is(err, reader.ErrTooLarge) || errors.Is(err, errNoIndex)
 }
 
 // passing reports whether a fault is the kind that mends itself, so that a guessed page is worth another try.
@@ -194,6 +215,7 @@ func (p *Poller) pageFailed(pg *page, out *gate.Outcome, wait *gate.WaitError) {
 	}
 	pg.hold(due)
 	p.report(pg, store.StateFailing, out.Err)
+	p.leavePlatform(pg)
 	if pg.neverAnswered() && pg.Failures >= failuresBeforeFallback {
 		p.pageGone(pg)
 		return

@@ -33,6 +33,8 @@ type Config struct {
 	Alerts      optout.Alerter
 	Connections *connlog.Log
 	Wire        wire.Config
+	// Budget is the traffic of a month in bytes, or 0 for no limit.
+	Budget int64
 	// Seed fixes the jitter. Zero picks one.
 	Seed uint64
 }
@@ -55,6 +57,7 @@ type Poller struct {
 	pages   map[streamurl.URL]*page
 	origins map[string]*origin
 	network network
+	ledger  ledger
 	// crashed is set while starting after a run that did not save its due times.
 	crashed bool
 }
@@ -65,19 +68,24 @@ func New(config Config) (*Poller, error) {
 		store: config.Store, optOuts: config.OptOuts, alerts: config.Alerts,
 		schedule: newSchedule(workerLimit()), chance: newChance(config.Seed),
 		streamRows: store.NewTable[streamRecord](config.Store, "streams"),
-		pageRows:   store.NewTable[pageRecord](config.Store, "pages"),
+		pageRows:   newPageRows(config.Store),
 		runRows:    store.NewTable[runRecord](config.Store, "run"),
 		streams:    map[streamurl.URL]*stream{}, pages: map[streamurl.URL]*page{}, origins: map[string]*origin{},
 	}
+	p.ledger.Budget = config.Budget
 	var err error
-	p.gate, err = gate.New(gate.Config{
-		Store: config.Store, OptOuts: config.OptOuts, Alerts: config.Alerts, Connections: config.Connections,
-		Wire: wire.NewClient(config.Wire), Chance: p.chance, StreamsOn: p.streamsOn, Offline: p.offline,
-	})
+	p.gate, err = config.gate(p.chance, p.offline, p.streamsOn)
 	if err != nil {
 		return nil, err
 	}
 	return p, p.resume()
+}
+
+func (c Config) gate(chance func() float64, offline func() bool, streamsOn func(string) []gate.Stream) (*gate.Gate, error) {
+	return gate.New(gate.Config{
+		Store: c.Store, OptOuts: c.OptOuts, Alerts: c.Alerts, Connections: c.Connections,
+		Wire: wire.NewClient(c.Wire), Chance: chance, StreamsOn: streamsOn, Offline: offline,
+	})
 }
 
 // workerLimit leaves half of the file descriptors to visitors and the store.
@@ -124,6 +132,7 @@ func (p *Poller) watch(ctx context.Context) error {
 			return nil
 		case <-pulse.C:
 			p.pulse()
+			p.balance()
 		case <-daily.C:
 			p.gate.Prune(time.Now().Add(-2 * policy.MaxBackoff))
 		case <-p.store.StationsChanged():

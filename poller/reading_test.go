@@ -289,7 +289,7 @@ func TestAtMostFiveRedirects(t *testing.T) {
 		r.expectMethod(five, "icy")
 		r.expect("six redirects", r.health(six).Reason, "too many redirects")
 		r.expectCount("reads of the stream", len(h.RequestsTo("/0")), 1, 1)
-		r.expectCount("reads of a looping playlist", len(h.RequestsTo("/loop.m3u")), 4, 4)
+		r.expectCount("reads of a looping playlist", len(h.RequestsTo("/loop.m3u")), 5, 5)
 	})
 }
 

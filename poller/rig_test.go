@@ -34,12 +34,13 @@ const (
 // rig is the real poller, gate and store on a simulated network, under a fake clock.
 // The tests judge by what the network and its servers saw.
 type rig struct {
-	t     *testing.T
-	net   *radiosim.Network
-	wire  wire.Config
-	dir   string
-	seed  uint64
-	hosts int
+	t      *testing.T
+	net    *radiosim.Network
+	wire   wire.Config
+	dir    string
+	seed   uint64
+	budget int64
+	hosts  int
 
 	store       *store.Store
 	optOuts     *optout.List
@@ -70,6 +71,15 @@ func simulate(t *testing.T, test func(r *rig)) {
 	})
 }
 
+// trust makes a certificate authority that the bot believes.
+func (r *rig) trust() *radiosim.CA {
+	ca, err := radiosim.NewCA()
+	r.check(err)
+	r.wire.RootCAs = ca.Pool()
+	r.restart()
+	return ca
+}
+
 func (r *rig) check(err error) {
 	r.t.Helper()
 	if err != nil {
@@ -97,7 +107,7 @@ func (r *rig) start() {
 	r.check(err)
 	r.optOuts = optout.New(r.store, r, func() { r.poller.Settle() })
 	r.seed++
-	r.poller, err = poller.New(poller.Config{Store: r.store, OptOuts: r.optOuts, Alerts: r, Connections: r.connections, Wire: r.wire, Seed: r.seed})
+	r.poller, err = poller.New(poller.Config{Store: r.store, OptOuts: r.optOuts, Alerts: r, Connections: r.connections, Wire: r.wire, Seed: r.seed, Budget: r.budget})
 	r.check(err)
 
 	ctx, cancel := context.WithCancel(context.Background())

@@ -14,7 +14,7 @@ import (
 const keepOut = "User-agent: TunepingBot\nDisallow: /\n"
 
 func TestRobotsDecidesBeforeAnythingElseIsAsked(t *testing.T) {
-	const all, stream, none = "/robots.txt /live /status-json.xsl?mount=/live", "/robots.txt /live", "/robots.txt"
+	const all, stream, none = "/robots.txt /live /status-json.xsl?mount=/live", "/robots.txt /live /live.xspf", "/robots.txt"
 	for robots, want := range map[string]string{
 		"":                                   all,
 		"User-agent:*\r\nDisallow:/\r\n":     all,

@@ -70,15 +70,15 @@ func TestDiscoveryIsBoundedAndRemembersAMiss(t *testing.T) {
 	for _, status := range []int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden, http.StatusOK} {
 		simulate(t, func(r *rig) {
 			h := r.host(radiosim.Icecast, "radio.example")
-			for _, path := range []string{statusPath, "/a/b" + statusPath} {
+			for _, path := range []string{statusPath, "/a/b" + statusPath, "/a/b/live.xspf"} {
 				h.Override(path, radiosim.Response{Status: status, Body: "<html>Welcome</html>"})
 			}
 			h.SetMount("/a/b/live", radiosim.Mount{Title: "A - B", MetaInt: 64})
 			st, boundary := r.add(h.url("/a/b/live")), time.Now().Add(7*day)
 			guesses := func() string {
-				return targets(h.Where(func(req radiosim.Request) bool { return strings.HasSuffix(req.Path(), statusPath) }))
+				return targets(h.Where(func(req radiosim.Request) bool { return req.Target != robotsPath && req.Target != "/a/b/live" }))
 			}
-			const once = "/status-json.xsl?mount=/a/b/live /a/b/status-json.xsl?mount=/live"
+			const once = "/status-json.xsl?mount=/a/b/live /a/b/status-json.xsl?mount=/live /a/b/live.xspf"
 			r.wait(day)
 			r.crash()
 			r.waitUntil(boundary)

@@ -2,15 +2,11 @@ package poller
 
 import (
 	"context"
-	"errors"
-	"net/http"
 	"time"
 
 	"github.com/tuneping/tuneping/poller/gate"
 	"github.com/tuneping/tuneping/poller/policy"
 	"github.com/tuneping/tuneping/poller/reader"
-	"github.com/tuneping/tuneping/poller/title"
-	"github.com/tuneping/tuneping/poller/wire"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
@@ -20,7 +16,12 @@ type streamRecord struct {
 	streamTimes
 	Health    store.Health `json:"health,omitzero"`
 	FirstRead time.Time    `json:"first_read,omitzero"`
-	NoTitles  bool         `json:"no_titles,omitempty"`
+	// Taken streams have room in the budget, and a station that is wanted.
+	Taken  bool `json:"taken,omitempty"`
+	Titled bool `json:"titled,omitempty"` // it has ever had a title
+	// Mirror is the entry of its playlist that works.
+	Mirror   int  `json:"mirror,omitempty"`
+	NoTitles bool `json:"no_titles,omitempty"`
 	// Retries and Preferred are the admin's wishes, as far as they have been carried out.
 	Retries   int           `json:"retries,omitempty"`
 	Preferred streamurl.URL `json:"preferred,omitzero"`
@@ -34,6 +35,7 @@ type streamRecord struct {
 	// Page is the status page on trial for this stream, or, once Trusted, the source of its titles.
 	Page          streamurl.URL                 `json:"page,omitzero"`
 	Mount         string                        `json:"mount,omitempty"`
+	MountID       int                           `json:"mount_id,omitempty"`
 	Trusted       bool                          `json:"trusted,omitempty"`
 	Disagreements int                           `json:"disagreements,omitempty"`
 	Misses        [policy.MaxDiscoveryURLs]miss `json:"misses,omitzero"`
@@ -46,6 +48,7 @@ type streamTimes struct {
 	LastRead time.Time `json:"last_read,omitzero"`
 	// Final is where the audio came from, without a query.
 	Final streamurl.URL `json:"final,omitzero"`
+	Meter policy.Meter  `json:"meter,omitzero"`
 }
 
 // stream is one stream URL, read once for all the stations that list it.
@@ -62,10 +65,14 @@ type stream struct {
 	tried    time.Time // when it last tested our own network
 	origins  []*origin
 
-	raw     string      // the title last recorded
-	title   store.Title // raw parsed, or zero until that is needed
-	changed time.Time
-	current bool // the last reading had that title, rather than none
+	playing
+	shortcut shortcut
+
+	// spent is the traffic that Meter has not taken in yet.
+	spent        int
+	meteredWay   string
+	storedCost   float64
+	storedHealth store.Health
 
 	page *page
 	// The two sides of a comparison with the page. unjudged means that the stream has spoken since the page did.
@@ -73,13 +80,6 @@ type stream struct {
 	listed     *reader.Mount
 	unjudged   bool
 	retryPages bool
-}
-
-// hearing is what one in-stream read told.
-type hearing struct {
-	reader.Reading
-	name         string // icy-name
-	mayBeIcecast bool
 }
 
 func (s *stream) interval(now time.Time) time.Duration {
@@ -94,7 +94,7 @@ func (s *stream) answering() bool { return s.Failures == 0 && !s.FirstRead.IsZer
 // planStream puts the stream on the schedule for its next read, or for its retirement if that comes first.
 func (p *Poller) planStream(s *stream) {
 	due := s.Due
-	if s.Retired {
+	if s.Retired || !s.Taken {
 		due = time.Time{}
 	} else if left, failing := p.untilRetired(s); failing {
 		due = earlier(due, time.Now().Add(max(left, time.Second)))
@@ -103,8 +103,9 @@ func (p *Poller) planStream(s *stream) {
 }
 
 func (p *Poller) saveStream(s *stream, always bool) {
-	if s.Health != s.saved.Health {
-		p.store.StreamHealth().Put(s.url.String(), s.Health)
+	if health := s.shownHealth(); health != s.storedHealth {
+		s.storedHealth = health
+		p.store.StreamHealth().Put(s.url.String(), health)
 	}
 	if !always {
 		// A due time beyond what a restart after a crash would choose must not be lost.
@@ -113,7 +114,7 @@ func (p *Poller) saveStream(s *stream, always bool) {
 			return
 		}
 	}
-	s.saved = s.streamRecord
+	s.saved, s.storedCost = s.streamRecord, s.Meter.Cost
 	record := s.streamRecord
 	if record.Health.State == "" || record.Health.State == store.StateNew || record.Health.State == store.StatePaused && record.Health.NextTry.IsZero() {
 		record.Due = time.Time{} // nothing was asked, so nothing need be waited for
@@ -122,24 +123,24 @@ func (p *Poller) saveStream(s *stream, always bool) {
 }
 
 func (p *Poller) readStream(ctx context.Context, s *stream, yield func()) {
-	var heard hearing
-	visit, ok := p.beginStream(s, &heard)
+	visit, cut, mirror, ok := p.beginStream(s)
 	if !ok {
 		return
 	}
 	visit.Yield = yield
-	out := p.gate.Visit(ctx, visit)
+	heard, out := listen(ctx, p.gate, visit, &cut, mirror)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.charge(out.Traffic, s)
 	if s.gone {
 		return
 	}
 	p.returned(&s.visitor, &out, s.answering())
-	if !out.Sent.IsZero() {
+	if s.shortcut = cut; !out.Sent.IsZero() {
 		s.LastRead = out.Sent
 	}
-	if out.Err == nil || errors.Is(out.Err, reader.ErrNoMetadata) || errors.Is(out.Err, reader.ErrHLS) {
+	if answered(&out) {
 		p.streamAnswered(s, &out, heard)
 	} else {
 		p.streamMissed(s, &out)
@@ -148,27 +149,18 @@ func (p *Poller) readStream(ctx context.Context, s *stream, yield func()) {
 	p.saveStream(s, false)
 }
 
-func (p *Poller) beginStream(s *stream, heard *hearing) (gate.Visit, bool) {
+// beginStream moves on to a playlist's next mirror with each failure.
+func (p *Poller) beginStream(s *stream) (v gate.Visit, cut shortcut, mirror int, ok bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if s.gone || s.Retired || p.retire(s) {
-		return gate.Visit{}, false
+	if s.gone || !s.Taken || s.Retired || p.retire(s) {
+		return v, cut, 0, false
 	}
 	if time.Now().Before(s.Due) {
 		p.planStream(s)
-		return gate.Visit{}, false
+		return v, cut, 0, false
 	}
-	failures := s.Failures
-	return gate.Visit{
-		URL: s.url, Stations: s.stations, Since: s.since, Patience: s.patience(),
-		Read: func(resp *wire.Response) (next string, err error) {
-			heard.name, heard.mayBeIcecast = resp.Header.Get("Icy-Name"), mayBeIcecast(resp.Proto, resp.Header)
-			if heard.Reading, err = reader.Stream(resp.Header, resp.Body); len(heard.Next) > 0 {
-				next = heard.Next[failures%len(heard.Next)] // a failure moves on to the playlist's next mirror
-			}
-			return next, err
-		},
-	}, true
+	return gate.Visit{URL: s.url, Stations: s.stations, Since: s.since, Patience: s.patience()}, s.shortcut, s.Mirror + s.Failures, true
 }
 
 func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
@@ -176,32 +168,42 @@ func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
 	if s.FirstRead.IsZero() {
 		s.FirstRead, s.changed = now, now
 	}
+	if !out.Entry.IsZero() {
+		s.Mirror += s.Failures
+	}
 	s.Failures, s.FailingSince, s.FailingFrom = 0, time.Time{}, 0
-	final := out.Hops[len(out.Hops)-1].URL
-	if final = final.At(final.Path()); final != s.Final {
+	if final := out.Stream.At(out.Stream.Path()); final != s.Final {
 		s.Final = final
 		p.register(s)
 	}
-	// A stream that had titles lately may only be playing its fallback file.
-	s.NoTitles = out.Err != nil && (s.raw == "" || now.Sub(s.changed) > policy.StreamCheck)
 	if !s.Trusted {
-		s.notice(heard.Raw, heard.Ad)
+		s.notice(heard.Raw, heard.Ad, heard.Method)
 		p.record(s, heard.Method, s.interval(now)+lateness(s.Due, out.Sent))
-		s.Health = store.Health{State: store.StateOK, Method: heard.Method}
-		switch {
-		case out.Err != nil:
-			s.Health = store.Health{State: store.StateNoTitles, Reason: out.Err.Error()}
-		case heard.Ad && s.raw == "":
-			s.Health.Reason = "the stream starts with an advert"
-		case s.raw == "":
-			s.Health.Reason = "the stream's title is empty"
-		}
+		s.judgeSilence(&heard, out.Err)
 	}
 	s.heard = heard
-	if !errors.Is(out.Err, reader.ErrHLS) || !s.Preferred.IsZero() {
-		p.consultPage(s)
-	}
+	p.consultPage(s)
 	p.nextRead(s)
+}
+
+// judgeSilence sets the health after a read, and gives up on a stream that never has a title.
+func (s *stream) judgeSilence(heard *hearing, err error) {
+	s.Health = store.Health{State: store.StateOK, Method: heard.Method}
+	patience, reason := policy.BlankPatience, "the stream's title is empty"
+	switch {
+	case s.current && !heard.Ad:
+		return
+	case err != nil:
+		patience, reason = 0, err.Error()
+	case heard.Ad:
+		patience, reason = policy.AdvertPatience, "each connection starts with an advert"
+	}
+	switch s.NoTitles = s.NoTitles || s.silentFor(patience); {
+	case s.NoTitles || err != nil:
+		s.Health = store.Health{State: store.StateNoTitles, Reason: reason}
+	case !s.Titled:
+		s.Health.Reason = reason
+	}
 }
 
 // nextRead sets when a stream that answers is opened again.
@@ -211,45 +213,4 @@ func (p *Poller) nextRead(s *stream) {
 	} else {
 		s.Due = p.after(s.LastRead, s.interval(time.Now()))
 	}
-}
-
-// notice takes in a title from the stream or its page. An empty one means "unknown", and changes nothing.
-func (s *stream) notice(raw string, ad bool) {
-	same := s.raw != "" && title.Same(raw, s.raw)
-	if s.current = true; same && s.title.Text != "" {
-		return
-	}
-	if same {
-		raw = s.raw
-	}
-	st := s.stations[0]
-	parsed := title.Parse(raw, ad, title.Station{Name: st.Name, Country: st.Country, Language: st.Language})
-	if s.current = parsed.Text != ""; !s.current {
-		return
-	}
-	if s.raw, s.title = raw, parsed; !same {
-		s.changed = time.Now()
-	}
-}
-
-// record passes the title just noticed to the store, for each of the stream's stations.
-func (p *Poller) record(s *stream, method string, interval time.Duration) {
-	if !s.current {
-		return
-	}
-	reading := store.Reading{At: time.Now(), Title: s.title, Method: method, Interval: interval}
-	for _, st := range s.stations {
-		reading.Station = st.Num
-		p.store.Record(reading)
-	}
-}
-
-// lateness is how much longer than planned a crowded address makes an interval.
-func lateness(due, sent time.Time) time.Duration {
-	return min(max(sent.Sub(due), 0), time.Hour).Truncate(policy.RequestTimeout)
-}
-
-func mayBeIcecast(proto string, header http.Header) bool {
-	// Proxies hide the Server header, so only SHOUTcast can be told for sure.
-	return proto != "ICY" && !containsFold(header.Get("Icy-Notice2")+header.Get("Server"), "shoutcast")
 }

@@ -29,6 +29,11 @@ func (p *Poller) resume() error {
 	}
 	p.crashed = found && !last.Stopped
 	p.network = network{online: last.Online, counted: time.Now(), lastLife: time.Now(), downSince: last.DownSince}
+	traffic, err := p.store.Traffic().Get()
+	if err != nil {
+		return err
+	}
+	p.ledger.Month, p.ledger.Bytes, p.ledger.metered = traffic.Month, traffic.Bytes, time.Now()
 	if err := p.forgetUnlisted(); err != nil {
 		return err
 	}
@@ -74,11 +79,30 @@ func (p *Poller) suspend() {
 	for _, pg := range p.pages {
 		p.pageRows.Put(pg.url.String(), pg.pageRecord)
 	}
+	p.store.Traffic().Put(p.ledger.traffic())
 	p.runRows.Put(runKey, p.network.record(true))
 }
 
-// sync makes the streams match the store's stations. Stations with one URL share one stream.
 func (p *Poller) sync() error {
+	err := p.matchStations()
+	p.balance()
+	return err
+}
+
+// balance fits the streams to the budget. Stations that it takes come back through StationsChanged.
+func (p *Poller) balance() {
+	waiting := p.store.WaitingStations()
+	p.mu.Lock()
+	take := p.review(waiting)
+	p.mu.Unlock()
+	// A disk that cannot be written is the writer's to report, and the next review tries again.
+	if len(take) > 0 {
+		_ = p.store.Take(take)
+	}
+}
+
+// matchStations makes the streams match the store's stations. Stations with one URL share one stream.
+func (p *Poller) matchStations() error {
 	stations := p.store.Stations()
 	byURL := make(map[streamurl.URL][]*store.Station, len(stations))
 	for _, st := range stations {
@@ -116,13 +140,16 @@ func (p *Poller) loadStream(stations []*store.Station) (*stream, error) {
 	if s.streamRecord, _, err = p.streamRows.Get(url.String()); err != nil {
 		return nil, err
 	}
-	s.saved, s.changed = s.streamRecord, s.FirstRead
+	s.saved, s.changed, s.titled, s.storedCost = s.streamRecord, s.FirstRead, now, s.Meter.Cost
+	if s.storedHealth, _, err = p.store.StreamHealth().Get(url.String()); err != nil {
+		return nil, err
+	}
 	plays, err := p.store.NowPlaying(stations[0].Num)
 	if err != nil {
 		return nil, err
 	}
 	if len(plays) > 0 {
-		s.raw, s.changed = plays[0].Raw, later(s.changed, plays[0].First)
+		s.raw, s.method, s.changed = plays[0].Raw, plays[0].Method, later(s.changed, plays[0].First)
 	}
 	s.followed = anyFollowed(stations)
 	p.streams[url] = s

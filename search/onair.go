@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tuneping/tuneping/store"
+	"github.com/tuneping/tuneping/store/streamurl"
 )
 
 // OnAirQuery selects what stations are playing now.
@@ -40,7 +41,7 @@ func (x *Index) OnAir(q OnAirQuery) (plays []store.Play, truncated bool, err err
 		if err != nil {
 			return nil, false, err
 		}
-		for _, hit := range hits {
+		for _, hit := range onePerStream(hits) {
 			hit.plays = x.store.TrackPlayCount(hit.num)
 			top.offer(hit)
 		}
@@ -57,6 +58,20 @@ func (x *Index) OnAir(q OnAirQuery) (plays []store.Play, truncated bool, err err
 	// A station may have gone on to another title since the scan.
 	plays = slices.DeleteFunc(plays, func(p store.Play) bool { return p.First.Unix() != firsts[p.Station.Num] })
 	return plays, top.truncated(), err
+}
+
+// onePerStream lets the station with most votes stand for all that list one stream.
+func onePerStream(hits []airHit) []airHit {
+	at := make(map[streamurl.URL]int, len(hits))
+	kept := hits[:0]
+	for _, hit := range hits {
+		if i, seen := at[hit.station.URL]; !seen {
+			at[hit.station.URL], kept = len(kept), append(kept, hit)
+		} else if hit.station.Votes > kept[i].station.Votes {
+			kept[i] = hit
+		}
+	}
+	return kept
 }
 
 // interpretOrAll reads blank text as one query without words, which matches everything alike.

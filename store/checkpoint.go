@@ -83,16 +83,16 @@ func (s *Store) loadCounts(tx *bolt.Tx) error {
 	return d.err
 }
 
-// recount takes the plays of newly hidden stations out of the counts and puts back those of stations that
-// returned, so that no count tells of a station that opted out. It is called with s.writing held.
+// recount takes the plays of newly hidden stations and duplicates out of the counts and puts back those of stations
+// that returned, so that no count tells of a station that opted out. It is called with s.writing held.
 func (s *Store) recount() error {
 	change, saveNeeded := map[uint32]int{}, false
 	flipped := map[StationNum]int{}
 	s.mu.RLock()
 	for _, sl := range s.slots[1:] {
-		if sl.hidden && !sl.uncounted {
+		if counts := sl.counts(); !counts && !sl.uncounted {
 			flipped[sl.station.Num] = -1
-		} else if !sl.hidden && sl.uncounted {
+		} else if counts && sl.uncounted {
 			flipped[sl.station.Num] = 1
 		}
 	}

@@ -35,7 +35,7 @@ func (s *Store) Exclude(list ...Exclusion) ([]*Station, error) {
 	for _, sl := range s.slots[1:] {
 		if fresh.coveringSlot(sl) != nil {
 			covered = append(covered, sl)
-			if !sl.hidden {
+			if sl.excluded = true; !sl.hidden {
 				sl.hidden, out = true, append(out, sl.station)
 			}
 		}
@@ -107,7 +107,8 @@ func (s *Store) RemoveExclusions(keys ...string) ([]*Station, error) {
 // filter decides who is hidden. Every read relies on it.
 func (s *Store) filter(slots []*slot) {
 	for _, sl := range slots {
-		sl.hidden = sl.station.Removed || s.exclusions.coveringSlot(sl) != nil
+		sl.excluded = s.exclusions.coveringSlot(sl) != nil
+		sl.hidden = sl.excluded || sl.station.Removed || sl.station.Waiting
 	}
 }
 

@@ -13,6 +13,8 @@ const (
 	StatePaused   State = "paused"    // the server asked us to wait, or we must
 	StateFailing  State = "failing"
 	StateRetired  State = "retired"
+	StateWaiting  State = "waiting"  // the traffic budget has no room for it
+	StateUnlisted State = "unlisted" // it left the directory, or the admin's choice from it
 )
 
 // Health is the scheduler's word on one stream URL, for the admin.

@@ -95,7 +95,7 @@ func (s *Store) StationPlays(num StationNum, w Window) (Page, error) {
 	return s.page(h, records, w.Limit, true)
 }
 
-// TrackPlays returns where and when a track played.
+// TrackPlays returns where and when a track played, once for stations that list one stream.
 func (s *Store) TrackPlays(num TrackNum, w Window) (Page, error) {
 	from, before, after, err := w.bounds()
 	if err != nil || s.TrackPlayCount(num) == 0 || w.Limit < 1 {
@@ -112,7 +112,7 @@ func (s *Store) TrackPlays(num TrackNum, w Window) (Page, error) {
 	h := s.openHistory()
 	defer h.close()
 	records := h.ofTitles(titles, from, before, w.Limit+1, func(p record) bool {
-		return newestFirst(after, p) < 0 && s.Shown(p.station)
+		return newestFirst(after, p) < 0 && s.counted(p.station)
 	})
 	return s.page(h.narrowed(records), records, w.Limit, false)
 }

@@ -22,7 +22,7 @@ func (s *Store) Purge(stations []*Station) (plays int, err error) {
 	var owners []uint32
 	h := s.openHistory()
 	for _, st := range stations {
-		if sl := s.slots[st.Num]; sl.uncounted && sl.onAir.title != 0 && !drop[st.Num] {
+		if sl := s.slots[st.Num]; sl.hidden && sl.onAir.title != 0 && !drop[st.Num] {
 			drop[st.Num], owners = true, append(owners, uint32(st.Num))
 			for p := range h.ofStation(st.Num, 0, endOfTime) {
 				titles[p.title] = true

@@ -43,7 +43,7 @@ func (s *Store) Led(stations []StationNum, hops []Hop, reached bool) error {
 		}
 		sl.route = route
 		if s.exclusions.coveringSlot(sl) != nil {
-			sl.hidden, out = true, append(out, sl)
+			sl.excluded, sl.hidden, out = true, true, append(out, sl)
 		} else if now.Sub(sl.routeSaved) >= routeSaveEvery {
 			sl.routeSaved = now
 			s.queue.markRoute(sl)

@@ -24,13 +24,18 @@ type Station struct {
 	Removed bool
 	// Retries counts how often the admin asked for a fresh start with this station.
 	Retries int
+	Listing Listing
+	// Waiting stations are the directory's, and hidden until the scheduler has room for them.
+	Waiting bool
 }
 
 // slot is all that is held in memory for one station.
 type slot struct {
 	station   *Station
-	hidden    bool // opted out or removed
-	uncounted bool // its plays are missing from the play counts; follows hidden
+	excluded  bool
+	hidden    bool  // excluded, removed or waiting
+	twin      *slot // the station before it that has the same URL
+	uncounted bool  // its plays are missing from the play counts; follows counts
 
 	route      []place // where its URL last led
 	routeSaved time.Time
@@ -39,6 +44,29 @@ type slot struct {
 	lastSeen uint32
 	method   string
 	interval time.Duration
+}
+
+// counts reports whether the station's plays count. Of stations that list one stream, only the first shown does.
+func (sl *slot) counts() bool {
+	twin := sl.twin
+	for twin != nil && twin.hidden {
+		twin = twin.twin
+	}
+	return !sl.hidden && twin == nil
+}
+
+func (s *Store) linkTwins() {
+	last := make(map[streamurl.URL]*slot, len(s.slots))
+	for _, sl := range s.slots[1:] {
+		sl.twin, last[sl.station.URL] = last[sl.station.URL], sl
+	}
+}
+
+func (s *Store) counted(num StationNum) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	sl := s.shown(num)
+	return sl != nil && sl.counts()
 }
 
 // Station finds a station by its id.
@@ -72,7 +100,7 @@ func (s *Store) Stations() []*Station {
 
 // OptedOutStations lists the stations that an exclusion hides, for the admin alone.
 func (s *Store) OptedOutStations() []*Station {
-	return s.stationsWhere(func(sl *slot) bool { return sl.hidden && !sl.station.Removed })
+	return s.stationsWhere(func(sl *slot) bool { return sl.excluded && !sl.station.Removed && !sl.station.Waiting })
 }
 
 func (s *Store) stationsWhere(keep func(*slot) bool) []*Station {
@@ -135,10 +163,10 @@ func (st *Station) encode() []byte {
 		e.uint(uint64(u.Port))
 		e.string(u.Target)
 	}
-	for _, v := range []int{st.Bitrate, st.Votes, st.Clicks, st.Retries, int(st.Corrected)} {
+	for _, v := range []int{st.Bitrate, st.Votes, st.Clicks, st.Retries, int(st.Corrected), int(st.Listing)} {
 		e.int(int64(v))
 	}
-	for _, v := range []bool{st.HLS, st.Followed, st.Removed} {
+	for _, v := range []bool{st.HLS, st.Followed, st.Removed, st.Waiting} {
 		e.bool(v)
 	}
 	e.uint(uint64(len(st.Tags)))
@@ -166,8 +194,8 @@ func decodeStation(v []byte) (*Station, error) {
 	for _, p := range []*int{&st.Bitrate, &st.Votes, &st.Clicks, &st.Retries} {
 		*p = int(d.int())
 	}
-	st.Corrected = Fields(d.int())
-	st.HLS, st.Followed, st.Removed = d.bool(), d.bool(), d.bool()
+	st.Corrected, st.Listing = Fields(d.int()), Listing(d.int())
+	st.HLS, st.Followed, st.Removed, st.Waiting = d.bool(), d.bool(), d.bool(), d.bool()
 	for range d.count() {
 		st.Tags = append(st.Tags, text())
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -63,11 +64,23 @@ func (s *Store) PutStations(list []Details) ([]Put, error) {
 			continue
 		}
 		st, outcome := merge(old, d)
-		if old == nil {
-			st.Num = next
-			next++
+		listing := ByAdmin
+		if d.ID != "" {
+			listing = Imported
 		}
-		if outcome != Unchanged {
+		switch {
+		case old == nil:
+			st.Num, st.Listing = next, listing
+			next++
+		case old.Listing > listing:
+			if st.Listing, st.Waiting = listing, false; old.Waiting {
+				outcome = Added
+			}
+			if d.ID == "" {
+				st.Corrected |= d.given() // or the next sync would undo it
+			}
+		}
+		if outcome != Unchanged || st.Listing != old.Listing {
 			staged[st.Num], byID[strings.ToLower(st.ID)] = st, st
 			if d.ID == "" {
 				byURL[st.URL] = st
@@ -119,6 +132,7 @@ func merge(old *Station, d *Details) (*Station, Outcome) {
 	st.Removed = false
 	if d.ID != "" {
 		st.Details = *d
+		st.StatusURL = cmp.Or(d.StatusURL, old.StatusURL) // no directory has that field
 	} else {
 		st.take(d, d.given())
 	}
@@ -127,7 +141,7 @@ func merge(old *Station, d *Details) (*Station, Outcome) {
 	case old.Removed:
 		return &st, Added
 	case bytes.Equal(st.encode(), old.encode()):
-		return old, Unchanged
+		return &st, Unchanged
 	}
 	return &st, Updated
 }
@@ -148,7 +162,7 @@ func (s *Store) Follow(id string, follow bool, limit int) (*Station, error) {
 		if follow && !st.Followed && len(s.stationsWhere(func(sl *slot) bool { return !sl.hidden && sl.station.Followed })) >= limit {
 			return ErrTooManyFollowed
 		}
-		st.Followed = follow
+		st.Followed, st.Waiting = follow, st.Waiting && !follow
 		return nil
 	})
 }
@@ -172,11 +186,14 @@ func (s *Store) RemoveStation(id string) (*Station, error) {
 func (s *Store) editStation(id string, edit func(*Station) error) (*Station, error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	old, ok := s.Station(id)
-	if !ok {
+	s.mu.RLock()
+	sl := s.byID[strings.ToLower(id)]
+	found := sl != nil && !sl.excluded && !sl.station.Removed
+	s.mu.RUnlock()
+	if !found {
 		return nil, ErrNoStation
 	}
-	st := *old
+	st := *sl.station
 	if err := edit(&st); err != nil {
 		return nil, err
 	}
@@ -215,6 +232,7 @@ func (s *Store) commitStations(staged map[StationNum]*Station) error {
 		}
 		touched[i] = s.setStation(staged[num])
 	}
+	s.linkTwins()
 	s.filter(touched)
 	s.mu.Unlock()
 	s.announceStations()

@@ -114,6 +114,7 @@ func (s *Store) load() error {
 	if err := s.findSegments(); err != nil {
 		return err
 	}
+	s.linkTwins()
 	s.filter(s.slots[1:])
 	return s.recount()
 }

@@ -3,11 +3,13 @@
 package admin
 
 import (
+	"context"
 	"net/netip"
 	"time"
 
 	"github.com/tuneping/tuneping/httpapi"
 	"github.com/tuneping/tuneping/optout"
+	"github.com/tuneping/tuneping/poller/trace"
 	"github.com/tuneping/tuneping/search"
 	"github.com/tuneping/tuneping/search/notify"
 	"github.com/tuneping/tuneping/store"
@@ -22,7 +24,9 @@ type Config struct {
 	Alerts      *notify.Admin
 	Connections *connlog.Log
 	// Clean checks and normalises details as an import does.
-	Clean func(store.Details) (store.Details, error)
+	Clean   func(store.Details) (store.Details, error)
+	Probe   func(context.Context, ProbeQuery) (trace.Report, error)
+	Traffic func() (store.Traffic, error)
 	// Server is nil when no server is running.
 	Server *ServerInfo
 }
@@ -40,6 +44,8 @@ type ServerInfo struct {
 	NextSourceIPs []netip.Addr `json:"next_source_ips,omitempty"`
 	UserAgent     string       `json:"user_agent"`
 	AllowNet      string       `json:"allow_net,omitempty"`
+	// Directory is empty when it is off.
+	Directory string `json:"directory,omitempty"`
 }
 
 // The routes.
@@ -65,6 +71,7 @@ const (
 	AcceptRequests Route[[]string, optout.Decided] = "POST /admin/requests/accept"
 	RejectRequests Route[[]string, optout.Decided] = "POST /admin/requests/reject"
 
+	Probe       Route[ProbeQuery, trace.Report]    = "POST /admin/probe"
 	Search      Route[Query, Found]                = "POST /admin/search"
 	ShowHistory Route[HistoryQuery, []httpapi.Row] = "POST /admin/history"
 
@@ -107,6 +114,7 @@ func Register(mux httpapi.Mux, c Config) {
 	AcceptRequests.handle(mux, func(hosts []string) (optout.Decided, error) { return c.OptOuts.Accept(hosts...) })
 	RejectRequests.handle(mux, func(hosts []string) (optout.Decided, error) { return c.OptOuts.Reject(hosts...) })
 
+	Probe.handleUntilGone(mux, c.Probe)
 	Search.handle(mux, c.search)
 	ShowHistory.handle(mux, c.history)
 	ShowLog.handle(mux, c.connections)

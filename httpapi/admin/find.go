@@ -25,7 +25,7 @@ func (c Config) lookUp(ref StationRef) (*store.Station, error) {
 	text := strings.TrimSpace(ref.Station)
 	u, notURL := streamurl.Parse(text)
 	stream := u.Stream()
-	lists := [][]*store.Station{c.Store.Stations(), c.Store.OptedOutStations()}
+	lists := [][]*store.Station{c.Store.Stations(), c.Store.OptedOutStations(), c.Store.WaitingStations()}
 	for _, matches := range []func(*store.Station) bool{
 		func(st *store.Station) bool { return strings.EqualFold(st.ID, text) },
 		func(st *store.Station) bool { return st.URL == u },

@@ -23,6 +23,11 @@ type Route[In, Out any] string
 type None struct{}
 
 func (r Route[In, Out]) handle(mux httpapi.Mux, do func(In) (Out, error)) {
+	r.handleUntilGone(mux, func(_ context.Context, in In) (Out, error) { return do(in) })
+}
+
+// handleUntilGone gives do a context that ends when the command does.
+func (r Route[In, Out]) handleUntilGone(mux httpapi.Mux, do func(context.Context, In) (Out, error)) {
 	mux.HandleFunc(string(r), func(w http.ResponseWriter, req *http.Request) {
 		var in In
 		if req.Method == http.MethodPost {
@@ -34,7 +39,7 @@ func (r Route[In, Out]) handle(mux httpapi.Mux, do func(In) (Out, error)) {
 				return
 			}
 		}
-		out, err := do(in)
+		out, err := do(req.Context(), in)
 		if err != nil {
 			httpapi.WriteProblem(w, problemOf(err))
 			return

@@ -38,11 +38,13 @@ type StationFilter struct {
 
 // States lists the states of a station that is shown.
 func States() []store.State {
-	return []store.State{store.StateOK, store.StateNew, store.StateNoTitles, store.StatePaused, store.StateFailing, store.StateRetired}
+	return []store.State{store.StateOK, store.StateNew, store.StateNoTitles, store.StatePaused, store.StateFailing, store.StateRetired, store.StateWaiting, store.StateUnlisted}
 }
 
 func newStation(st *store.Station, health store.Health) Station {
-	health.State = cmp.Or(health.State, store.StateNew)
+	if health.State = cmp.Or(health.State, store.StateNew); st.Waiting {
+		health = store.Health{State: store.StateWaiting}
+	}
 	return Station{
 		Station: httpapi.NewStation(st), Health: health,
 		StatusURL: st.StatusURL.String(), Followed: st.Followed, Corrected: fieldNames(st.Corrected),
@@ -104,8 +106,9 @@ func (c Config) describe(st *store.Station) (Station, error) {
 func (c Config) whyNoTitle(s Station) string {
 	why := map[store.State]string{
 		store.StateNew: "It has not been read yet", store.StateOK: "It is read, but has given no title lately",
-		store.StateNoTitles: "It answers, but with no titles that can be read", store.StatePaused: "Reading it is paused",
+		store.StateNoTitles: "It answers, but has no title to read", store.StatePaused: "Reading it is paused",
 		store.StateFailing: "Reading it fails", store.StateRetired: "It failed for so long that it was retired",
+		store.StateWaiting: "The traffic budget has no room for it", store.StateUnlisted: "It left the directory, or the choice made with --country, --tag and --max-stations",
 	}[s.State]
 	if s.State == store.StateOK && c.Server == nil {
 		why = "It was read without trouble"
@@ -116,6 +119,10 @@ func (c Config) whyNoTitle(s Station) string {
 	switch {
 	case s.State == store.StateRetired:
 		return why + ". To start afresh: tuneping station retry " + s.ID
+	case s.State == store.StateWaiting && s.Followed:
+		return why + ". Raise --budget, or follow fewer stations."
+	case s.State == store.StateWaiting, s.State == store.StateUnlisted:
+		return why + ". To read it all the same: tuneping station follow " + s.ID
 	case c.Server == nil:
 		return why + ". The server is not running; start it with `tuneping serve`."
 	}

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -24,6 +25,12 @@ type Status struct {
 	Plays      int64               `json:"plays"`
 	Exclusions int                 `json:"exclusions"`
 	OptedOut   int                 `json:"stations_opted_out"`
+	// InReserve are the directory's stations that the budget has never had room for. They are shown nowhere.
+	InReserve int `json:"stations_in_reserve"`
+
+	Traffic   store.Traffic        `json:"traffic"`
+	Disk      store.Disk           `json:"disk"`
+	Directory store.DirectoryState `json:"directory"`
 
 	// Failure is why the last write failed, and Damaged the history files that cannot be read.
 	Failure string   `json:"failure,omitempty"`
@@ -47,7 +54,14 @@ func (c Config) status(None) (Status, error) {
 	for _, fault := range c.Store.Damaged() {
 		s.Damaged = append(s.Damaged, fault.Error())
 	}
-	health, err := c.Store.StreamHealth().All()
+	s.InReserve = len(c.Store.WaitingStations())
+	var errs [4]error
+	var health map[string]store.Health
+	health, errs[0] = c.Store.StreamHealth().All()
+	s.Traffic, errs[1] = c.Traffic()
+	s.Disk, errs[2] = c.Store.Disk()
+	s.Directory, errs[3] = c.Store.DirectoryState().Get()
+	err := errors.Join(errs[:]...)
 	if err != nil {
 		return s, err
 	}

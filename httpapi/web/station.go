@@ -66,6 +66,10 @@ func whyNoTitle(state store.State, heardBefore bool) string {
 		return "We cannot reach the stream at the moment, and will try again."
 	case store.StateRetired:
 		return "The stream could not be reached for days, so we no longer read it."
+	case store.StateWaiting:
+		return "This instance reads as many stations as its traffic allows, and has no room for this one at the moment."
+	case store.StateUnlisted:
+		return "We no longer read this station."
 	}
 	switch {
 	case heardBefore:

@@ -55,7 +55,7 @@ func summarise(s *store.Store, now time.Time) (summary, error) {
 	health, err := s.StreamHealth().All()
 	for _, st := range stations {
 		switch health[st.URL.String()].State {
-		case "", store.StateNew:
+		case "", store.StateNew, store.StateWaiting, store.StateUnlisted:
 			continue
 		case store.StateNoTitles:
 			sum.Untitled++

@@ -12,6 +12,9 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
+	"github.com/tuneping/tuneping/poller/directory"
 	"github.com/tuneping/tuneping/poller/policy"
 	"github.com/tuneping/tuneping/poller/wire"
 	"github.com/tuneping/tuneping/store/streamurl"
@@ -23,6 +26,9 @@ type Config struct {
 	Contact, AbuseContact, Operator, RDNSName string
 	PublicURL, AllowNet, Alert, Version       string
 	SourceIPs, NextSourceIPs                  []string
+	// An empty Directory or Budget is off.
+	Directory, Budget string
+	Choice            directory.Choice
 
 	Log *slog.Logger
 	Out io.Writer
@@ -33,6 +39,8 @@ type settings struct {
 	Config
 	wire          wire.Config
 	nextSourceIPs []netip.Addr
+	directory     directory.Source
+	budget        int64
 }
 
 // Validate reports a setting that cannot be used.
@@ -41,12 +49,47 @@ func (c Config) Validate() error {
 	return err
 }
 
+// ValidateBot is Validate for the settings that say who the bot is and where it may go.
+func (c Config) ValidateBot() error {
+	_, err := c.botSettings()
+	return err
+}
+
 func (c Config) settings() (settings, error) {
-	s := settings{Config: c}
-	var err error
+	s, err := c.botSettings()
+	if err != nil {
+		return s, err
+	}
 	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
 		return s, fmt.Errorf("--listen %q needs an address and a port, such as 127.0.0.1:8080", c.Listen)
 	}
+	if s.directory, err = directory.ParseSource(c.Directory); err != nil {
+		return s, fmt.Errorf("--directory: %w", err)
+	}
+	if s.Choice, err = c.Choice.Checked(); err != nil {
+		return s, fmt.Errorf("--country: %w", err)
+	}
+	if s.budget, err = parseBudget(c.Budget); err != nil {
+		return s, fmt.Errorf("--budget %w", err)
+	}
+	return s, nil
+}
+
+// parseBudget refuses a bare number that is more likely gigabytes than bytes.
+func parseBudget(text string) (int64, error) {
+	if text = strings.TrimSpace(text); text == "" || strings.EqualFold(text, "off") {
+		return 0, nil
+	}
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes < 1e6 || bytes > 1<<60 || strings.Contains(text, ",") {
+		return 0, fmt.Errorf("%q must be off, or a size of at least 1MB such as 500GB or 1.5TB", text)
+	}
+	return int64(bytes), nil
+}
+
+func (c Config) botSettings() (settings, error) {
+	s := settings{Config: c}
+	var err error
 	if s.Contact, err = parseContact(c.Contact); err != nil {
 		return s, fmt.Errorf("--contact %w", err)
 	}

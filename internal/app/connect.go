@@ -23,7 +23,7 @@ func Connect(ctx context.Context, dataDir string, log *slog.Logger) (client *htt
 	}
 
 	pipes := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
-	server := newHTTPServer(s.adminHandler("", nil), log)
+	server := newHTTPServer(s.adminHandler(nil, nil), log)
 	go func() { _ = server.Serve(pipes) }() // it ends with Shutdown
 	client = clientOver(pipes.dial)
 	return client, func() error {

@@ -13,6 +13,7 @@ import (
 	"github.com/tuneping/tuneping/httpapi/admin"
 	"github.com/tuneping/tuneping/httpapi/web"
 	"github.com/tuneping/tuneping/poller"
+	"github.com/tuneping/tuneping/poller/directory"
 	"github.com/tuneping/tuneping/store"
 )
 
@@ -35,7 +36,11 @@ func Serve(ctx context.Context, c Config) (err error) {
 
 	return s.serve(ctx, set, false, func(url string) {
 		fmt.Fprintf(set.Out, "Tuneping is at %s\n", url)
-		if len(s.store.Stations()) == 0 {
+		switch {
+		case len(s.store.Stations()) > 0:
+		case !set.directory.Off():
+			fmt.Fprintf(set.Out, "It is fetching stations from %s. `tuneping status` shows how that goes.\n", set.directory)
+		default:
 			fmt.Fprintln(set.Out, "It has no stations yet. Add some with `tuneping station add URL` or `tuneping station import FILE`.")
 		}
 		if set.Contact == "" {
@@ -60,7 +65,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	}
 	defer socket.Close()
 
-	s.poller, err = poller.New(poller.Config{Store: s.store, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections, Wire: set.wire})
+	s.poller, err = poller.New(s.pollerConfig(set))
 	if err != nil {
 		return err
 	}
@@ -71,15 +76,16 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	}
 	site := newHTTPServer(mux, s.log)
 	site.ReadTimeout, site.WriteTimeout = visitorTimeout, visitorTimeout
-	commands := newHTTPServer(s.adminHandler(set.Version, &admin.ServerInfo{
+	commands := newHTTPServer(s.adminHandler(&set, &admin.ServerInfo{
 		URL: url, Started: started, Version: set.Version, Contact: set.Contact, AbuseContact: set.AbuseContact,
 		PublicURL: set.PublicURL, RDNSName: set.RDNSName, SourceIPs: set.wire.SourceIPs, NextSourceIPs: set.nextSourceIPs,
-		UserAgent: set.wire.UserAgent, AllowNet: set.AllowNet,
+		UserAgent: set.wire.UserAgent, AllowNet: set.AllowNet, Directory: set.directory.String(),
 	}), s.log)
 
+	syncer := &directory.Syncer{Store: s.store, Alerts: s.alerts, Log: s.log, Source: set.directory, Choice: set.Choice, Wire: set.wire}
 	group, ctx := errgroup.WithContext(ctx)
 	for _, run := range []func(context.Context) error{
-		s.poller.Run, s.search.Run, s.optOuts.Run, s.alerts.Run,
+		s.poller.Run, s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk,
 		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
 		func(ctx context.Context) error { return s.connections.Run(ctx, s.log) },
 		func(ctx context.Context) error { return serveHTTP(ctx, site, public) },

@@ -120,12 +120,16 @@ func (s *services) registerAPI(mux httpapi.Mux, version string) {
 }
 
 // adminHandler is served on the Unix socket or in-process, never over TCP.
-func (s *services) adminHandler(version string, server *admin.ServerInfo) http.Handler {
-	mux := http.NewServeMux()
+// Both arguments are nil in a lone command.
+func (s *services) adminHandler(set *settings, server *admin.ServerInfo) http.Handler {
+	mux, version, traffic := http.NewServeMux(), "", s.store.Traffic().Get
+	if set != nil {
+		version, traffic = set.Version, func() (store.Traffic, error) { return s.poller.Traffic(), nil }
+	}
 	s.registerAPI(mux, version)
 	admin.Register(mux, admin.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
-		Clean: directory.Clean, Server: server,
+		Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server,
 	})
 	return mux
 }

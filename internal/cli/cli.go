@@ -59,7 +59,7 @@ func newRoot() *cobra.Command {
 		group("optout", "Keep the exclusion list",
 			optoutAddCommand(), optoutListCommand(), optoutRemoveCommand(), optoutImportCommand(), optoutRequestsCommand()),
 		group("history", "See what stations played", historyShowCommand()),
-		logCommand(), searchCommand(), statusCommand(), doctorCommand(), versionCommand(),
+		probeCommand(), logCommand(), searchCommand(), statusCommand(), doctorCommand(), versionCommand(),
 	)
 	return root
 }

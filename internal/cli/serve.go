@@ -3,26 +3,42 @@ package cli
 import (
 	"context"
 	"log/slog"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/tuneping/tuneping/internal/app"
+	"github.com/tuneping/tuneping/poller/directory"
 )
 
 func serveCommand() *cobra.Command {
 	var c app.Config
+	var maxStations uint32
+	var musicBrainz string
 	cmd := &cobra.Command{
 		Use:     "serve",
 		Short:   "Poll, index and serve",
 		Example: "  tuneping serve --contact you@example.org --public-url https://radio.example.org",
 		Args:    argsOfUse,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return runServer(cmd, c, app.Serve) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !strings.EqualFold(musicBrainz, "off") {
+				return usagef("this version does not match songs with MusicBrainz, so --musicbrainz can only be off")
+			}
+			c.Choice.MaxStations = int(maxStations)
+			return runServer(cmd, c, app.Serve)
+		},
 	}
 	listenFlag(cmd.Flags(), &c)
 	identityFlags(cmd.Flags(), &c)
 	cmd.Flags().StringVar(&c.Operator, "operator", "", "the `name` of whoever runs this instance, for /bot and the imprint")
 	cmd.Flags().StringVar(&c.Alert, "alert", "", "an ntfy topic or webhook `URL` for the admin's alerts")
+	cmd.Flags().StringVar(&c.Directory, "directory", directory.Default, "the `source` of stations: mirrors' URLs, a file, or off")
+	cmd.Flags().StringSliceVar(&c.Choice.Countries, "country", nil, "take only the directory's stations in the countries with these `codes`")
+	cmd.Flags().StringSliceVar(&c.Choice.Tags, "tag", nil, "take only the directory's stations with one of these `tags`")
+	cmd.Flags().Uint32Var(&maxStations, "max-stations", 0, "take only the `number` most popular of them (default: all)")
+	cmd.Flags().StringVar(&c.Budget, "budget", "500GB", "the `size` of a month's polling traffic, or off")
+	cmd.Flags().StringVar(&musicBrainz, "musicbrainz", "off", "can only be `off`: songs are not matched in this version")
 	return cmd
 }
 
@@ -32,12 +48,17 @@ func listenFlag(flags *pflag.FlagSet, c *app.Config) {
 
 // identityFlags are the flags of serve that doctor checks.
 func identityFlags(flags *pflag.FlagSet, c *app.Config) {
-	flags.StringVar(&c.Contact, "contact", "", "the e-mail `address` that operators write to; without it no public station is polled")
+	botFlags(flags, c)
 	flags.StringVar(&c.AbuseContact, "abuse-contact", "", "the e-mail `address` for abuse reports (default: the contact)")
-	flags.StringVar(&c.PublicURL, "public-url", "", "the `URL` at which operators reach this instance")
 	flags.StringVar(&c.RDNSName, "rdns-name", "", "the reverse-DNS `name` of the source addresses")
-	flags.StringSliceVar(&c.SourceIPs, "source-ip", nil, "the `addresses` to poll from (default: any)")
 	flags.StringSliceVar(&c.NextSourceIPs, "next-source-ip", nil, "`addresses` to announce on /bot before polling from them")
+}
+
+// botFlags say who the bot is and where it may go.
+func botFlags(flags *pflag.FlagSet, c *app.Config) {
+	flags.StringVar(&c.Contact, "contact", "", "the e-mail `address` that operators write to; without it no public station is polled")
+	flags.StringVar(&c.PublicURL, "public-url", "", "the `URL` at which operators reach this instance")
+	flags.StringSliceVar(&c.SourceIPs, "source-ip", nil, "the `addresses` to poll from (default: any)")
 	flags.StringVar(&c.AllowNet, "allow-net", "public", "where connections may go: public and CIDR `ranges`, comma-separated")
 }
 

@@ -11,6 +11,6 @@ func stationRemoveCommand() *cobra.Command {
 	return stationCommand("remove", "Stop polling and showing a station until it is added again", admin.RemoveStation,
 		func(p *printer, s httpapi.Station) {
 			p.line("Removed %s (%s).", s.Name, s.ID)
-			p.line("An import can bring it back. If its operator asked, run: tuneping optout add %s", s.ID)
+			p.line("The directory will not bring it back, but an import can. If its operator asked, run: tuneping optout add %s", s.ID)
 		})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tuneping/tuneping/httpapi/admin"
+	"github.com/tuneping/tuneping/store"
 )
 
 const alertsShown = 10
@@ -36,6 +37,12 @@ func printStatus(p *printer, s admin.Status) {
 	p.field("Stations", humanize.Comma(int64(s.Stations))+", of which "+humanize.Comma(int64(s.OnAir))+" have a title on air")
 	p.field("By state", tally(s.ByState))
 	p.field("By method", tally(s.ByMethod))
+	if s.InReserve > 0 {
+		p.field("In reserve", count(s.InReserve, "more station")+" of the directory, which the budget has no room for")
+	}
+	p.field("Directory", describeDirectory(s))
+	p.field("Traffic", describeTraffic(s.Traffic, s.Running))
+	p.field("Disk", describeDisk(s.Disk))
 	p.field("History", count(int(s.Plays), "play")+", "+count(s.Tracks, "track"))
 	p.field("Opted out", count(s.OptedOut, "station")+" under "+count(s.Exclusions, "exclusion"))
 	p.field("Cannot write", s.Failure)
@@ -56,6 +63,45 @@ func printStatus(p *printer, s admin.Status) {
 	if more := len(s.Alerts) - alertsShown; more > 0 {
 		p.line("And %d more, which --json shows.", more)
 	}
+}
+
+func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
+
+func describeDirectory(s admin.Status) string {
+	var parts []string
+	if s.Running {
+		if parts = append(parts, s.Server.Directory); s.Server.Directory == "" {
+			return "off"
+		}
+	}
+	if !s.Directory.Synced.IsZero() {
+		parts = append(parts, count(s.Directory.Records, "station")+", synced "+when(s.Directory.Synced))
+	} else if s.Running {
+		parts = append(parts, "not synced yet")
+	}
+	return strings.TrimSuffix(strings.Join(append(parts, s.Directory.Problem), "; "), "; ")
+}
+
+func describeTraffic(t store.Traffic, running bool) string {
+	if t.Month.IsZero() {
+		return ""
+	}
+	text := size(t.Bytes) + " in " + t.Month.Format("January")
+	if running {
+		text += ", heading for " + size(t.Projected)
+	}
+	if t.Budget == 0 {
+		return text + "; there is no budget"
+	}
+	return text + "; the budget is " + size(t.Budget)
+}
+
+func describeDisk(d store.Disk) string {
+	text := size(d.UsedBytes) + " used, " + size(d.FreeBytes) + " free"
+	if d.DaysLeft == nil {
+		return text + "; the days until it is full are known once the data has grown for an hour"
+	}
+	return text + "; full in about " + count(*d.DaysLeft, "day")
 }
 
 // tally lists counts, the largest first.

@@ -3,7 +3,6 @@ package directory
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -30,9 +29,10 @@ func Clean(d store.Details) (store.Details, error) {
 	case d.URL.IsDirectory(), d.StatusURL.IsDirectory():
 		return d, errors.New("the URL is radio-browser's click counter, which is never called; give the stream's own URL")
 	}
-	if given := strings.TrimSpace(d.Country); given != "" {
-		if d.Country = countryCode(given); d.Country == "" {
-			return d, fmt.Errorf("%q is not a country; give its two-letter code, such as DE", given)
+	if d.Country = strings.TrimSpace(d.Country); d.Country != "" {
+		var err error
+		if d.Country, err = checkCountry(d.Country); err != nil {
+			return d, err
 		}
 	}
 	if d.ResolvedURL == d.URL || d.ResolvedURL.IsDirectory() {

@@ -61,6 +61,16 @@ var startsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[{\]])`)
 // Read reads radio-browser JSON, a playlist or a table, gzipped or not. It goes by content, not by name.
 // A file that is cut off or damaged gives an error and no stations.
 func Read(r io.Reader) (*File, error) {
+	f, err := read(r)
+	if err == nil && f.empty() {
+		return nil, errors.New("the file lists no station; give radio-browser JSON, M3U, PLS, or CSV with a url column")
+	}
+	return f, err
+}
+
+func (f *File) empty() bool { return len(f.Stations)+len(f.Skipped) == 0 }
+
+func read(r io.Reader) (*File, error) {
 	in := bufio.NewReader(r)
 	if magic, _ := in.Peek(2); string(magic) == "\x1f\x8b" {
 		unzipped, err := gzip.NewReader(in)
@@ -82,9 +92,6 @@ func Read(r io.Reader) (*File, error) {
 		err = f.readJSON(in)
 	default:
 		err = f.readText(in)
-	}
-	if err == nil && len(f.Stations)+len(f.Skipped) == 0 {
-		err = errors.New("the file lists no station; give radio-browser JSON, M3U, PLS, or CSV with a url column")
 	}
 	if err != nil {
 		return nil, err

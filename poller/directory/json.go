@@ -10,10 +10,12 @@ import (
 	"strings"
 )
 
+const formatJSON = "JSON"
+
 // readJSON takes an array of records, records one after another, or {"data": [...]} as the API gives it.
 // It holds one record of an array at a time.
 func (f *File) readJSON(in *bufio.Reader) error {
-	f.Format, f.unit = "JSON", "record"
+	f.Format, f.unit = formatJSON, "record"
 	start, _ := in.Peek(4 << 10)
 	array := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
 	decoder, count := json.NewDecoder(in), 0

@@ -137,8 +137,6 @@ func (f *File) readLines(lines []string) error {
 	return nil
 }
 
-func (f *File) empty() bool { return len(f.Stations)+len(f.Skipped) == 0 }
-
 func hasURL(text string) bool { return strings.Contains(text, "://") }
 
 // bareURL tells "http://host/;stream" and "http://host/?a=1,2" from "http://host/live,Name".

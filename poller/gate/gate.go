@@ -108,7 +108,7 @@ func (g *Gate) Settle() {
 // excluded reports whether the hop is on the list, or nobody is left to ask for.
 func (g *Gate) excluded(hop store.Hop, stations []*store.Station) bool {
 	return g.Store.Excluded(hop) != nil ||
-		!slices.ContainsFunc(stations, func(st *store.Station) bool { return g.Store.Shown(st.Num) })
+		stations != nil && !slices.ContainsFunc(stations, func(st *store.Station) bool { return g.Store.Shown(st.Num) })
 }
 
 // Forgive forgets the failures and pauses that began at since or later, when our own network was down.

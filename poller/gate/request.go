@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tuneping/tuneping/optout/refusal"
+	"github.com/tuneping/tuneping/poller/policy"
 	"github.com/tuneping/tuneping/poller/wire"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/connlog"
@@ -29,7 +30,7 @@ func (t *trip) locate(ctx context.Context, u streamurl.URL) (store.Hop, error) {
 	if u.IsDirectory() {
 		return hop, &wire.NotAllowedError{Host: u.Host, Why: "is the station directory, which would count a request as a click"}
 	}
-	addrs, err := t.gate.Wire.Resolve(ctx, u.Host)
+	addrs, err := t.Wire.Resolve(ctx, u.Host)
 	if err != nil {
 		if dns := (*net.DNSError)(nil); timedOut(err) || errors.As(err, &dns) && !dns.IsNotFound {
 			t.out.Silence = &Silence{Who: u.Host}
@@ -99,8 +100,13 @@ func (t *trip) request(ctx context.Context, o *origin, hop store.Hop, forRobots 
 	}
 
 	start := time.Now()
-	req := wire.Request{URL: hop.URL, Addr: hop.Addr, Stream: !forRobots && !t.StatusPage, Ready: permit}
-	ex, err = g.Wire.Do(ctx, req, func(resp *wire.Response) error {
+	req := wire.Request{URL: hop.URL, Addr: hop.Addr, Stream: !forRobots && (!t.StatusPage || t.MayBeAudio), Ready: permit}
+	endpoint, server := hop.URL.Path(), ""
+	if t.segment && !forRobots {
+		req.Limit, endpoint = policy.SegmentBytes, t.recorded(hop.URL).Path()
+	}
+	ex, err = t.Wire.Do(ctx, req, func(resp *wire.Response) error {
+		server = resp.Header.Get("Server")
 		answer, err := t.screen(o, hop.URL, resp)
 		if err != nil {
 			return err
@@ -109,9 +115,10 @@ func (t *trip) request(ctx context.Context, o *origin, hop store.Hop, forRobots 
 	})
 	g.Connections.Add(connlog.Entry{
 		At: start, Addr: netip.AddrPortFrom(hop.Addr, hop.URL.Port), Host: hop.URL.Host,
-		Endpoint: hop.URL.Path(), Status: ex.Status, Bytes: ex.Bytes,
+		Endpoint: endpoint, Status: ex.Status, Bytes: ex.Bytes,
 	})
-	if !forRobots {
+	t.traceRequest(hop, ex, server, err)
+	if t.out.Traffic += ex.Traffic; !forRobots {
 		t.out.Sent = start
 		t.out.Bytes += ex.Bytes
 	}

@@ -27,7 +27,8 @@ func (g *Gate) RobotsDue(origin string) time.Time {
 // RefreshRobots reads the robots.txt of v.URL's origin if it is due, and opts out the streams that it covers.
 // When urgent, an operator asked for it, so it waits for nothing but Retry-After and a paused address.
 func (g *Gate) RefreshRobots(ctx context.Context, v Visit, urgent bool) Outcome {
-	t := &trip{Visit: v, gate: g, urgent: urgent}
+	t := g.newTrip(v)
+	t.urgent = urgent
 	o := g.origin(v.URL.Origin())
 	if urgent {
 		t.out.Err = t.fetchRobots(ctx, o, v.URL, true)
@@ -46,8 +47,10 @@ func (t *trip) obeyRobots(ctx context.Context, o *origin, hop store.Hop) error {
 	if err != nil {
 		return err
 	}
-	_, rules := t.gate.snapshot(o)
-	switch allowed, rule := rules.Check(hop.URL.Target); {
+	record, rules := t.gate.snapshot(o)
+	allowed, rule := rules.Check(hop.URL.Target)
+	t.traceRobots(hop.URL, &record, allowed, rule)
+	switch {
 	case allowed:
 		return nil
 	case t.StatusPage:

@@ -1,38 +1,57 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/optout/refusal"
 	"github.com/tuneping/tuneping/poller/policy"
+	"github.com/tuneping/tuneping/poller/trace"
 	"github.com/tuneping/tuneping/poller/wire"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
 
-const maxPlaylists = 3
+// maxPlaylists allows for a playlist of playlists, and then HLS with its master and variant.
+const maxPlaylists = 4
 
 // Visit is one read of a stream or status page, through whatever redirects and playlists lie on the way.
 type Visit struct {
 	URL streamurl.URL
-	// Stations are whom it is for. Nothing is asked once none of them is shown.
+	// Stations are whom it is for. Nothing is asked once none of them is shown. A probe of a URL that we
+	// do not list has none. It stops at a refusal but records no opt-out, since the URL may be no stream at all.
 	Stations []*store.Station
 	// StatusPage makes a refusal rule out the page alone. A challenge still opts out.
 	StatusPage bool
+	// Direct takes a redirect for a missing page. MayBeAudio reads a status page as sparingly as a stream.
+	Direct, MayBeAudio bool
+	// MayExpire marks an HLS variant that an earlier visit found. Its 401 or 403 is no refusal.
+	MayExpire bool
 	// Since is when the stations came, or came back. An older robots.txt is read again before it opts them out.
 	Since time.Time
 	// Patience is how long to wait for a connection to a busy address.
 	Patience time.Duration
 	// Yield is called before a wait that may be long, so that others can go ahead.
 	Yield func()
-	// Read is given the successful answer. It returns a playlist's entry to go on to, or "".
-	Read func(*wire.Response) (next string, err error)
+	// Read is given the successful answer.
+	Read func(*wire.Response) (Next, error)
+	// Wire, if set, replaces the gate's. Trace, if set, is told each step.
+	Wire  *wire.Client
+	Trace func(trace.Step)
+}
+
+// Next is a playlist's entry to go on to. The zero value ends the visit.
+type Next struct {
+	URL string
+	// Segment has only the start of an HLS segment asked for, and keeps its name out of every record.
+	Segment bool
 }
 
 // Outcome is how a visit went.
@@ -40,9 +59,13 @@ type Outcome struct {
 	Err error
 	// Hops are the URLs on the way, without robots.txt. The last may not have been asked.
 	Hops []store.Hop
+	// Stream is the last of them that is no segment. Entry is the last that a playlist named.
+	Stream, Entry streamurl.URL
 	// Sent is when the last of them was dialled, or zero if none was. Bytes is their traffic.
 	Sent  time.Time
 	Bytes int
+	// Traffic is an estimate of all that went over the wire, robots.txt included.
+	Traffic int
 	// Crowded is the address that kept the visit waiting longest, for Waited.
 	Crowded netip.Addr
 	Waited  time.Duration
@@ -56,9 +79,23 @@ type Outcome struct {
 // trip is a visit under way.
 type trip struct {
 	Visit
-	gate   *Gate
-	urgent bool // an operator is waiting for robots.txt
-	out    Outcome
+	gate    *Gate
+	urgent  bool // an operator is waiting for robots.txt
+	segment bool // the way has reached an HLS segment
+	out     Outcome
+}
+
+func (g *Gate) newTrip(v Visit) *trip {
+	v.Wire = cmp.Or(v.Wire, g.Wire)
+	return &trip{Visit: v, gate: g}
+}
+
+// recorded is a URL as it may be kept.
+func (t *trip) recorded(u streamurl.URL) streamurl.URL {
+	if t.segment {
+		return u.At(u.Path()[:strings.LastIndexByte(u.Path(), '/')+1])
+	}
+	return u
 }
 
 func (t *trip) yield() {
@@ -69,7 +106,7 @@ func (t *trip) yield() {
 
 // Visit carries out v. It records any opt-out that it meets before it returns.
 func (g *Gate) Visit(ctx context.Context, v Visit) Outcome {
-	t := &trip{Visit: v, gate: g}
+	t := g.newTrip(v)
 	t.out.Err = t.follow(ctx)
 	if !v.StatusPage {
 		nums := make([]store.StationNum, len(v.Stations))
@@ -87,7 +124,9 @@ func (t *trip) follow(ctx context.Context) error {
 	redirects, playlists := 0, 0
 	for u := t.URL; ; {
 		hop, err := t.locate(ctx, u)
-		t.out.Hops = append(t.out.Hops, hop)
+		if t.out.Hops = append(t.out.Hops, store.Hop{URL: t.recorded(u), Addr: hop.Addr}); !t.segment {
+			t.out.Stream = u
+		}
 		if err != nil {
 			return err
 		}
@@ -95,35 +134,39 @@ func (t *trip) follow(ctx context.Context) error {
 		if err := t.obeyRobots(ctx, o, hop); err != nil {
 			return err
 		}
-		var next string
+		var next Next
+		before := playlists
 		err = t.request(ctx, o, hop, false, func(resp *wire.Response, answer refusal.Answer) (err error) {
 			if err := t.heed(u, answer); err != nil {
 				return err
 			}
-			if next = location(answer); next != "" {
+			if next.URL = location(answer); next.URL != "" {
 				redirects++
-			} else if next, err = t.Read(resp); next != "" {
+			} else if next, err = t.Read(resp); next.URL != "" {
 				playlists++
 			}
 			return err
 		})
 		switch {
-		case err != nil || next == "":
+		case err != nil || next.URL == "":
 			return err
 		case redirects > policy.MaxRedirects:
 			return ErrTooManyRedirects
 		case playlists > maxPlaylists:
 			return ErrTooManyPlaylists
 		}
-		if u, err = u.Resolve(next); err != nil {
+		if u, err = u.Resolve(next.URL); err != nil {
 			return fmt.Errorf("it leads to a URL that cannot be used: %w", err)
+		}
+		if t.segment = t.segment || next.Segment; playlists > before && !t.segment {
+			t.out.Entry = u
 		}
 	}
 }
 
 // heed returns nil for a success or redirect that may be used.
 func (t *trip) heed(u streamurl.URL, answer refusal.Answer) error {
-	if evidence, refused := refusal.Refused(answer); refused && !t.StatusPage {
+	if evidence, refused := refusal.Refused(answer); refused && !t.StatusPage && !t.MayExpire {
 		return t.optOut(store.CauseRefusal, evidence, u)
 	}
 	if answer.Status < http.StatusBadRequest {
@@ -133,7 +176,7 @@ func (t *trip) heed(u streamurl.URL, answer refusal.Answer) error {
 			t.out.NoIndex = evidence
 		}
 	}
-	if answer.Status < http.StatusMultipleChoices || location(answer) != "" {
+	if answer.Status < http.StatusMultipleChoices || location(answer) != "" && !t.Direct {
 		return nil
 	}
 	return statusError(answer)
@@ -152,5 +195,9 @@ func location(answer refusal.Answer) string {
 }
 
 func (t *trip) optOut(cause store.Cause, evidence string, u streamurl.URL) error {
-	return errors.Join(ErrExcluded, t.gate.OptOuts.Refuse(optout.Refusal{Cause: cause, Evidence: evidence, URL: u, Stations: t.Stations}))
+	refused := fmt.Errorf("%w (%s: %s)", ErrExcluded, cause, evidence)
+	if t.Stations == nil {
+		return refused
+	}
+	return errors.Join(refused, t.gate.OptOuts.Refuse(optout.Refusal{Cause: cause, Evidence: evidence, URL: u, Stations: t.Stations}))
 }

@@ -28,6 +28,10 @@ const (
 	StreamReadBytes = 16_000
 	// StreamWireBytes is the most that such a read puts on the wire.
 	StreamWireBytes = 26_000
+	// SegmentBytes is how much of an HLS segment is read. With what is still in flight from a server
+	// that ignores Range, that stays within SegmentWireBytes.
+	SegmentBytes     = 28_000
+	SegmentWireBytes = 32_000
 )
 
 // Connections.
@@ -65,6 +69,13 @@ const (
 	// RequestTakesEffect is when a request left on /bot becomes an opt-out, unless the admin rejected it.
 	RequestTakesEffect = 20 * time.Hour
 	OptOutWithin       = 24 * time.Hour
+)
+
+// How long a stream may go without a title before it is opened only every StreamCheck.
+const (
+	// AdvertPatience is short because each read of a pre-roll may count as an advert heard.
+	AdvertPatience = 30 * time.Minute
+	BlankPatience  = 6 * time.Hour
 )
 
 // How long the connection log is kept.

@@ -2,23 +2,11 @@ package reader
 
 import (
 	"bytes"
-	"errors"
 	"net/url"
 	"strings"
-)
 
-// What Icecast returns for a body that lists no mounts.
-var (
-	ErrNotStatus = errors.New("not an Icecast status page")
-	ErrNotReady  = errors.New("the Icecast server is still starting")
+	"github.com/tuneping/tuneping/store/streamurl"
 )
-
-// Mount is one stream on a status page.
-type Mount struct {
-	Path string // from listenurl, percent-decoded; its host is the configured one and means nothing
-	Name string // server_name
-	Raw  string // the title as published; empty when there is none
-}
 
 // Icecast reads status-json.xsl, including the invalid JSON that real servers send.
 // A page that is cut off or damaged gives an error and no mounts.
@@ -87,6 +75,7 @@ func appendMount(mounts []Mount, s *scanner) []Mount {
 	return append(mounts, mount)
 }
 
+// mountPath drops the host, which is the configured one and means nothing.
 func mountPath(listenURL string) string {
 	if _, rest, ok := strings.Cut(listenURL, "://"); ok {
 		listenURL = rest
@@ -96,10 +85,21 @@ func mountPath(listenURL string) string {
 		return ""
 	}
 	path, _, _ := strings.Cut(listenURL[start:], "?")
+	return unescape(path)
+}
+
+func unescape(path string) string {
 	if decoded, err := url.PathUnescape(path); err == nil {
 		return decoded
 	}
 	return path
+}
+
+func filterMount(page streamurl.URL, m Mount) streamurl.URL {
+	if page.Target != page.Path() {
+		return streamurl.URL{}
+	}
+	return page.At(page.Target + "?mount=" + escapeMount(m.Path))
 }
 
 // blankRivals removes the titles of mounts that claim one path and disagree, as either could be another station's.

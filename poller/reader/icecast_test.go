@@ -32,12 +32,12 @@ func TestIcecastQuirks(t *testing.T) {
 		`{"listenurl":"http://h/caf%C3%A9 1"}`:                                 {{Path: "/café 1"}},
 	} {
 		if got, err := Icecast(page(source)); err != nil || !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, %v; want %q", source, got, err, want)
+			t.Errorf("%s: got %#v, %v; want %#v", source, got, err, want)
 		}
 	}
 	for _, source := range []string{`{` + a + `,"title":"Say "Maybe" now"}`, `{` + a + `,"title":"A","B"}`, `[}`} {
 		if got, err := Icecast(page(source)); err == nil {
-			t.Errorf("%s: got %q, want an error", source, got)
+			t.Errorf("%s: got %#v, want an error", source, got)
 		}
 	}
 }
@@ -65,7 +65,7 @@ func TestIcecastReadsWhatJSONWrites(t *testing.T) {
 			t.Fatal(err)
 		}
 		if got, err := Icecast(page(string(text))); err != nil || !slices.Equal(got, want) {
-			t.Fatalf("%s: got %q, %v", text, got, err)
+			t.Fatalf("%s: got %#v, %v", text, got, err)
 		}
 	}
 }
@@ -76,7 +76,7 @@ func FuzzIcecast(f *testing.F) {
 		mounts, err := Icecast(body)
 		for _, m := range mounts {
 			if err != nil || !strings.HasPrefix(m.Path, "/") {
-				t.Fatalf("got %q, %v", m, err)
+				t.Fatalf("got %#v, %v", m, err)
 			}
 		}
 	})

@@ -30,7 +30,7 @@ func readICY(body io.Reader, interval int64) (Reading, error) {
 			return parseBlock(string(block))
 		}
 	}
-	return Reading{Method: "icy"}, nil
+	return Reading{Method: methodICY}, nil
 }
 
 func nextBlock(body io.Reader, interval int64) ([]byte, error) {
@@ -54,7 +54,7 @@ func parseBlock(block string) (Reading, error) {
 	if !ok && strings.TrimSpace(block) != "" {
 		return Reading{}, fmt.Errorf("%w: there is no metadata where icy-metaint puts it", ErrNoMetadata)
 	}
-	reading := Reading{Method: "icy"}
+	reading := Reading{Method: methodICY}
 	for ; ok; key, rest, ok = cutKey(rest) {
 		var value string
 		value, rest = cutValue(rest)

@@ -29,7 +29,7 @@ func readOgg(body io.Reader) (Reading, error) {
 	}
 	switch {
 	case err == nil, errors.Is(err, errOggCap) && title != "":
-		return Reading{Method: "ogg", Raw: joinTitle(artist, title)}, nil
+		return Reading{Method: methodOgg, Raw: joinTitle(artist, title)}, nil
 	case errors.Is(err, ErrNoMetadata):
 		return Reading{}, err
 	}

@@ -49,11 +49,11 @@ func wantMounts(pathsAndTitles ...string) check {
 		}
 		_, body := answer(t, name)
 		if got, err := Icecast(body); err != nil || !slices.Equal(got, want) {
-			t.Errorf("got %q, %v; want %q", got, err, want)
+			t.Errorf("got %#v, %v; want %#v", got, err, want)
 		}
 		for end := range len(body) {
 			if got, err := Icecast(body[:end]); err == nil || got != nil {
-				t.Fatalf("cut off at %d bytes: got %q, %v", end, got, err)
+				t.Fatalf("cut off at %d bytes: got %#v, %v", end, got, err)
 			}
 		}
 	}
@@ -77,7 +77,7 @@ func wantAnswer(want Reading, streamErr, statusErr error) check {
 			t.Errorf("as a stream: got %+v, %v; want %+v, %v", got, err, want, streamErr)
 		}
 		if got, err := Icecast(body); !errors.Is(err, statusErr) || got != nil {
-			t.Errorf("as a status page: got %q, %v; want %v", got, err, statusErr)
+			t.Errorf("as a status page: got %#v, %v; want %v", got, err, statusErr)
 		}
 	}
 }

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	maxPlaylist = 64 << 10
+	maxPlaylist    = 64 << 10
+	maxHLSPlaylist = 128 << 10
 	// maxProlog is how far into markup a playlist's root element may stand.
 	maxProlog = 1 << 10
 )
@@ -31,19 +32,25 @@ func sniff(mediaType string, data []byte, body io.Reader) (Reading, error) {
 		// Some servers end a playlist with a NUL or a DOS end-of-file mark.
 		text := strings.TrimSpace(strings.TrimRight(string(decoded), "\x00\x1a"))
 		format := playlist.Detect(text)
+		limit := maxPlaylist
+		if format == playlist.HLS {
+			limit = maxHLSPlaylist
+		}
 		switch {
 		case strings.ContainsFunc(text, isBinary), bytes.HasSuffix(data, make([]byte, 16)):
 			return Reading{}, binaryKind(mediaType)
-		case format == playlist.HLS:
-			return Reading{}, ErrHLS
+		case format == playlist.HLS && ended:
+			return readHLS(text)
 		case format == playlist.Unknown && isDocument(text, ended || len(data) >= maxProlog):
 			return Reading{}, ErrNotStream
 		case ended:
 			return readPlaylist(format, mediaType, text)
-		case len(data) > maxPlaylist:
-			return Reading{}, fmt.Errorf("%w: it is text of more than %d KB", ErrNotStream, maxPlaylist>>10)
+		case len(data) > limit && format == playlist.HLS:
+			return Reading{Method: methodHLS}, fmt.Errorf("%w within reach: its playlist is over %d KB", ErrNoMetadata, limit>>10)
+		case len(data) > limit:
+			return Reading{}, fmt.Errorf("%w: it is text of more than %d KB", ErrNotStream, limit>>10)
 		}
-		more, err := io.ReadAll(io.LimitReader(body, int64(min(len(data), maxPlaylist+1-len(data)))))
+		more, err := io.ReadAll(io.LimitReader(body, int64(min(len(data), limit+1-len(data)))))
 		if err != nil {
 			return Reading{}, cutOff(err)
 		}
@@ -88,6 +95,10 @@ func readPlaylist(format playlist.Format, mediaType, text string) (Reading, erro
 			next = append(next, entry.URL)
 		}
 	}
+	// Old playlists put mms:// and rtsp:// first.
+	if web := slices.DeleteFunc(slices.Clone(next), isOtherProtocol); len(web) > 0 {
+		next = web
+	}
 	switch {
 	case len(next) > 0:
 		return Reading{Next: next}, nil
@@ -95,4 +106,9 @@ func readPlaylist(format playlist.Format, mediaType, text string) (Reading, erro
 		return Reading{}, errors.New("the playlist has no entries")
 	}
 	return Reading{}, ErrNotStream
+}
+
+func isOtherProtocol(url string) bool {
+	scheme, _, absolute := strings.Cut(url, "://")
+	return absolute && !strings.ContainsAny(scheme, "/?") && !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https")
 }

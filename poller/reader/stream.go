@@ -12,8 +12,14 @@ import (
 // Answers that hold no title, and will not on the next try either.
 var (
 	ErrNoMetadata = errors.New("the stream carries no titles")
-	ErrHLS        = errors.New("the stream is HLS, which is not read yet")
 	ErrNotStream  = errors.New("the URL leads to a web page or other file, not to a stream")
+)
+
+// The methods of reading a stream itself.
+const (
+	methodICY = "icy"
+	methodOgg = "ogg"
+	methodHLS = "hls"
 )
 
 // maxAudio is the most that is passed over on the way to a title, in bytes.
@@ -21,11 +27,16 @@ const maxAudio = 256 << 10
 
 // Reading is what one answer from a stream URL said.
 type Reading struct {
-	Method string   // "icy" or "ogg"; empty for a playlist
+	Method string   // "icy", "ogg" or "hls"; empty for a plain playlist
 	Raw    string   // the title's bytes as published; empty when unknown
 	Ad     bool     // the server marked this as an advert
 	Next   []string // a playlist's entries as written, in order
+	// Segment means that Next is an HLS segment, to be given to ReadSegment.
+	Segment bool
 }
+
+// IsHLS reports whether the answer was a part of an HLS stream.
+func (r Reading) IsHLS() bool { return r.Method == methodHLS }
 
 // Stream reads a 2xx answer from a stream URL. The body must be de-chunked. Nothing is read ahead,
 // because each byte taken lets the server send another.

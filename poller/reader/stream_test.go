@@ -164,11 +164,10 @@ func TestAnswersWithoutTitles(t *testing.T) {
 		{"", `{"url":"http://h/a"}`, " ", maxProlog, ErrNotStream},
 		{"text/plain", "", "http://h/a\n", maxPlaylist + 1, ErrNotStream},
 		{"audio/x-mpegurl", "Offline, see http://h/", "", 100, ErrNotStream},
-		{"", "#EXTM3U\n#EXT-X-VERSION:3\n#EXT-X-TARGETDURATION:6\n", "#EXTINF:6,\na.ts\n", 64, ErrHLS},
-		{"", "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\na.m3u8", "", 64, ErrHLS},
+		{"", "#EXTM3U\n#EXT-X-VERSION:3\n#EXT-X-TARGETDURATION:6\n", "#EXTINF:6,\na.ts\n", maxHLSPlaylist + 1, ErrNoMetadata},
 	} {
 		got, taken, err := read(http.Header{"Content-Type": {c.mediaType}}, c.start+strings.Repeat(c.repeated, 10000))
-		if !errors.Is(err, c.want) || taken > c.most || !reflect.DeepEqual(got, Reading{}) {
+		if !errors.Is(err, c.want) || taken > c.most || got.Raw != "" || got.Next != nil {
 			t.Errorf("%q: got %+v, %v from %d bytes; want %v", c.start, got, err, taken, c.want)
 		}
 	}

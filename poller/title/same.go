@@ -3,6 +3,8 @@ package title
 import (
 	"slices"
 	"strings"
+
+	"github.com/tuneping/tuneping/search/fold"
 )
 
 // Same reports whether two raw titles are one title, as a status page and its stream would each show it.
@@ -14,6 +16,11 @@ func Same(a, b string) bool {
 	shortA, _, cutA := strings.Cut(a, "';")
 	shortB, _, cutB := strings.Cut(b, "';")
 	return cutA && !cutB && sameText(shortA, b) || cutB && !cutA && sameText(a, shortB)
+}
+
+// Alike is Same for two sources that each write the title in their own case and punctuation.
+func Alike(a, b string) bool {
+	return Same(a, b) || fold.Key(Repair(a, Station{})) == fold.Key(Repair(b, Station{}))
 }
 
 func sameText(a, b string) bool {

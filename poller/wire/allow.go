@@ -35,6 +35,11 @@ func ParseAllowList(text string) (AllowList, error) {
 	return list, nil
 }
 
+// Anywhere is the list for a URL that the admin typed.
+func Anywhere() AllowList {
+	return AllowList{prefixes: []netip.Prefix{netip.MustParsePrefix("0.0.0.0/0"), netip.MustParsePrefix("::/0")}}
+}
+
 // WithoutPublic is the list less every public address, also those inside its ranges.
 func (l AllowList) WithoutPublic() AllowList {
 	l.public, l.privateOnly = false, true

@@ -8,6 +8,7 @@ import (
 	"crypto/x509"
 	"net"
 	"net/netip"
+	"strconv"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -59,6 +60,8 @@ type Request struct {
 	Addr netip.Addr // the address to dial, from Resolve
 	// Stream asks for in-stream metadata, and keeps the server from sending much more than is read.
 	Stream bool
+	// Limit, if set, asks for no more than so many bytes.
+	Limit int
 	// Ready has the last word, once the connection stands and before the request is written.
 	Ready func() error
 }
@@ -68,6 +71,7 @@ type Exchange struct {
 	Connected bool
 	Status    int // 0 when no answer came
 	Bytes     int // read and written, TLS included
+	Traffic   int // an estimate of what that put on the wire
 }
 
 // Do makes the request and gives the answer to read. The connection is closed when Do returns.
@@ -75,13 +79,13 @@ func (c *Client) Do(ctx context.Context, req Request, read func(*Response) error
 	deadline := time.Now().Add(policy.RequestTimeout)
 	raw, err := c.dial(ctx, req)
 	if err != nil {
-		return ex, err
+		return Exchange{Traffic: FailedDialBytes}, err
 	}
 	counted := &countingConn{Conn: raw}
 	var conn net.Conn = counted
 	defer func() {
 		hangUp(conn, raw)
-		ex.Connected, ex.Bytes = true, counted.bytes
+		ex.Connected, ex.Bytes, ex.Traffic = true, counted.bytes, ex.Traffic+Traffic(counted.bytes)
 	}()
 	if err := raw.SetDeadline(deadline); err != nil {
 		return ex, err
@@ -107,7 +111,9 @@ func (c *Client) Do(ctx context.Context, req Request, read func(*Response) error
 		}
 		return ex, err
 	}
-	ex.Status = resp.Status
+	if ex.Status = resp.Status; resp.IsAudio() && resp.Header.Get("Content-Length") == "" {
+		ex.Traffic = unreadBytes
+	}
 	return ex, read(resp)
 }
 
@@ -115,6 +121,9 @@ func (c *Client) requestBytes(req Request) []byte {
 	metadata := ""
 	if req.Stream {
 		metadata = "Icy-MetaData: 1\r\n"
+	}
+	if req.Limit > 0 {
+		metadata = "Range: bytes=0-" + strconv.Itoa(req.Limit-1) + "\r\n"
 	}
 	return []byte("GET " + req.URL.Target + " HTTP/1.1\r\nHost: " + req.URL.Authority() +
 		"\r\nUser-Agent: " + c.config.UserAgent + "\r\nAccept: */*\r\n" + metadata + "Connection: close\r\n\r\n")

@@ -19,6 +19,21 @@ const (
 	sessionCacheSize = 1 << 14
 )
 
+// DialContext is the guarded dial for net/http, which tries each address of the name.
+func (c *Client) DialContext(ctx context.Context, _, address string) (conn net.Conn, err error) {
+	u, err := streamurl.Parse("http://" + address)
+	if err != nil {
+		return nil, err
+	}
+	addrs, err := c.Resolve(ctx, u.Host)
+	for _, addr := range addrs {
+		if conn, err = c.dial(ctx, Request{URL: u, Addr: addr}); err == nil {
+			break
+		}
+	}
+	return conn, err
+}
+
 // dial checks the very address that it dials, so that no name can lead past the allow list.
 func (c *Client) dial(ctx context.Context, req Request) (net.Conn, error) {
 	from, ok := c.source(req.Addr)

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -196,7 +197,12 @@ func (u *URL) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// IsDirectory reports whether u is at radio-browser.info, where a plain GET can count as a click or a vote.
+// directoryWrite matches the paths at which a plain GET counts as a click, a vote or a new station.
+var directoryWrite = regexp.MustCompile(`(?i)/(?:json|xml|csv|m3u|pls|xspf|ttl)/+(?:(?:url|vote)/+[^/]|add/*$)`)
+
+// IsDirectory reports whether u is at radio-browser.info, or would change the counts of a mirror under another name.
 func (u URL) IsDirectory() bool {
-	return u.Host == "radio-browser.info" || strings.HasSuffix(u.Host, ".radio-browser.info")
+	path, err := url.PathUnescape(u.Path())
+	return u.Host == "radio-browser.info" || strings.HasSuffix(u.Host, ".radio-browser.info") ||
+		err == nil && strings.Count(path, "/") > 1 && directoryWrite.MatchString(path)
 }

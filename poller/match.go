@@ -1,0 +1,67 @@
+package poller
+
+import (
+	"strings"
+
+	"github.com/tuneping/tuneping/poller/reader"
+	"github.com/tuneping/tuneping/poller/title"
+)
+
+// listing is a status page's mounts, ready to be looked up.
+type listing struct {
+	mounts []reader.Mount
+	byPath map[string]int
+	byID   map[int]int
+}
+
+func newListing(mounts []reader.Mount) listing {
+	l := listing{mounts, make(map[string]int, len(mounts)), map[int]int{}}
+	for i, m := range mounts {
+		if l.byPath[m.Path] = i; m.ID > 0 {
+			l.byID[m.ID] = i
+		}
+	}
+	return l
+}
+
+// find returns a copy of the mount's entry, or nil. With anyOne, the only entry will do whatever its path.
+func (l listing) find(mount string, anyOne bool) *reader.Mount {
+	i, found := l.byPath[mount]
+	if !found {
+		i, found = l.byID[reader.StreamID(mount)]
+	}
+	if !found && (len(l.mounts) != 1 || !l.mounts[0].Sole && !anyOne) {
+		return nil
+	}
+	return new(l.mounts[i])
+}
+
+// verdict is whether a page's entry is about the stream that we heard.
+type verdict int
+
+const (
+	differs verdict = iota
+	unproven
+	agrees
+)
+
+func compare(heard *hearing, listed *reader.Mount, endpoint *reader.Endpoint, mount string) verdict {
+	var same bool
+	switch {
+	case !heard.Ad && strings.TrimSpace(heard.Raw) != "":
+		same = title.Alike(heard.Raw, listed.Raw)
+	// An intro or an advert hides the stream's title. A server's own page may then go by name or by path.
+	case endpoint.Platform:
+		return unproven
+	case heard.name != "" && listed.Name != "":
+		same = title.Same(heard.name, listed.Name)
+	case listed.Sole && endpoint.Method == "shoutcast" && reader.StreamID(mount) == 0:
+		return unproven
+	default:
+		same = true
+	}
+	if same {
+		return agrees
+	}
+	return differs
+}

@@ -1,0 +1,79 @@
+package poller
+
+import (
+	"time"
+
+	"github.com/tuneping/tuneping/poller/policy"
+	"github.com/tuneping/tuneping/poller/title"
+	"github.com/tuneping/tuneping/store"
+)
+
+// sourceLag is how far one source may trail another.
+const sourceLag = 2 * time.Minute
+
+// playing is what a stream has on air, whichever source told it.
+type playing struct {
+	raw     string      // the title last recorded
+	title   store.Title // raw parsed, or zero until that is needed
+	method  string      // the source that first gave it
+	before  string      // the title before that
+	changed time.Time
+	current bool      // the last reading had that title, rather than none
+	titled  time.Time // when a title other than an advert's last came, or else when this run began
+}
+
+// notice takes in a title from the stream or its page. An empty one means "unknown", and changes nothing.
+func (s *stream) notice(raw string, ad bool, method string) {
+	now, switched := time.Now(), method != s.method
+	same := s.raw != "" && (title.Same(raw, s.raw) || switched && title.Alike(raw, s.raw))
+	if !same && switched && s.before != "" && now.Sub(s.changed) < sourceLag && title.Alike(raw, s.before) {
+		s.current = false
+		return
+	}
+	if !same || s.title.Text == "" {
+		if same {
+			raw = s.raw
+		}
+		parsed := parseFor(s.stations[0], raw, ad)
+		if s.current = parsed.Text != ""; !s.current {
+			return
+		}
+		if !same {
+			s.before, s.changed, s.method = s.raw, now, method
+		}
+		s.raw, s.title = raw, parsed
+	}
+	if s.current = true; !ad {
+		s.titled, s.Titled, s.NoTitles = now, true, false
+	}
+}
+
+func parseFor(st *store.Station, raw string, ad bool) store.Title {
+	return title.Parse(raw, ad, title.Station{Name: st.Name, Country: st.Country, Language: st.Language})
+}
+
+// silentFor reports whether the stream has gone without a title for so long that it is not worth reading often.
+// One that had titles may only be playing its fallback file, and gets longer.
+func (s *stream) silentFor(patience time.Duration) bool {
+	if s.Titled {
+		return time.Since(s.titled) > policy.StreamCheck
+	}
+	return time.Since(s.FirstRead) >= patience
+}
+
+// record passes the title just noticed to the store, for each of the stream's stations.
+func (p *Poller) record(s *stream, method string, interval time.Duration) {
+	if !s.current {
+		return
+	}
+	reading := store.Reading{At: time.Now(), Title: s.title, Method: method, Interval: interval}
+	for _, st := range s.stations {
+		reading.Station = st.Num
+		p.store.Record(reading)
+	}
+}
+
+// lateness is how much longer than planned a crowded address makes an interval.
+func lateness(due, sent time.Time) time.Duration {
+	return min(max(sent.Sub(due), 0), time.Hour).Truncate(policy.RequestTimeout)
+}

@@ -1,0 +1,88 @@
+package poller_test
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/tuneping/tuneping/internal/radiosim"
+	"github.com/tuneping/tuneping/poller/title"
+	"github.com/tuneping/tuneping/poller/wire"
+	"github.com/tuneping/tuneping/store"
+)
+
+// TUNEPING_TEST_DIRECTORY names a dump of radio-browser, with its hosts rewritten to loopback addresses,
+// to use in place of invented stations.
+func directoryRecords(t *testing.T) []radiosim.DirectoryRecord {
+	path := os.Getenv("TUNEPING_TEST_DIRECTORY")
+	if path == "" {
+		return radiosim.SyntheticDirectory(1200, 1)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	records, err := radiosim.ReadDirectory(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return records
+}
+
+func TestADirectoryOfEveryKindGetsItsOwnTitles(t *testing.T) {
+	records := directoryRecords(t)
+	simulate(t, func(r *rig) {
+		var err error
+		r.wire.Allow, err = wire.ParseAllowList("127.0.0.0/8")
+		r.check(err)
+		world := radiosim.NewWorld(records, 3)
+		r.net.SetRetention(false)
+		world.Serve(r.net, r.trust())
+		details := make([]store.Details, len(records))
+		for i, record := range records {
+			details[i] = store.Details{ID: record.StationUUID, Name: record.Name, URL: r.parse(record.URL)}
+		}
+		puts, err := r.store.PutStations(details)
+		r.check(err)
+		r.wait(8 * time.Minute)
+
+		titled, right, methods, missed := 0, 0, map[string]int{}, map[string]int{}
+		for i, truth := range world.Stations {
+			st := puts[i].Station
+			// A play is right if it was on air in the minute before it was seen.
+			wasOnAir := func(p store.Play, at time.Time) bool {
+				return slices.ContainsFunc([]time.Duration{0, 30 * time.Second, time.Minute}, func(ago time.Duration) bool {
+					return title.Same(p.Raw, truth.TitleAt(at.Add(-ago)))
+				})
+			}
+			page, err := r.store.StationPlays(st.Num, store.Window{Limit: 100})
+			r.check(err)
+			for _, p := range page.Plays {
+				if p.Kind != store.KindAd && !wasOnAir(p, p.First) {
+					t.Errorf("%s (%s) has %q by %s, not %q", st.URL, truth.Kind, p.Raw, r.onAir(st).Method, truth.TitleAt(p.First))
+				}
+			}
+			if shown := r.store.Shown(st.Num); shown == (truth.Expect == radiosim.Refuses) {
+				t.Errorf("%s (%s, %s) is shown: %v; %+v %+v", st.URL, truth.Kind, truth.Expect, shown, r.store.ExclusionOf(st.Num), r.health(st))
+			}
+			if truth.Expect != radiosim.Titled {
+				continue
+			}
+			titled++
+			if now := r.onAir(st); !now.Stale(time.Now()) && wasOnAir(now, now.Last) {
+				right++
+				methods[now.Method]++
+			} else {
+				missed[truth.Kind+": "+r.health(st).Reason]++
+			}
+		}
+		t.Logf("%d of %d stations with a title have the right one (%.2f%%), by %v", right, titled, 100*float64(right)/float64(titled), methods)
+		for _, kind := range slices.Sorted(maps.Keys(missed)) {
+			t.Logf("missed %d: %s", missed[kind], kind)
+		}
+		r.expectCount("stations with the right title", right, max(1, (titled*99+99)/100), titled)
+	})
+}
