@@ -92,7 +92,6 @@ func TestAMonthStaysWithinTheBudgetAndUsesIt(t *testing.T) {
 			for i := range now {
 				if now[i] != before[i] {
 					changes[i]++
-					t.Log(hour, i, now[i])
 				}
 			}
 			before = now

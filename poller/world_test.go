@@ -2,7 +2,6 @@ package poller_test
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"testing"
 	"time"
@@ -13,29 +12,10 @@ import (
 	"github.com/tuneping/tuneping/store"
 )
 
-// TUNEPING_TEST_DIRECTORY names a dump of radio-browser, with its hosts rewritten to loopback addresses,
-// to use in place of invented stations.
-func directoryRecords(t *testing.T) []radiosim.DirectoryRecord {
-	path := os.Getenv("TUNEPING_TEST_DIRECTORY")
-	if path == "" {
-		return radiosim.SyntheticDirectory(1200, 1)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	records, err := radiosim.ReadDirectory(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return records
-}
-
 func TestADirectoryOfEveryKindGetsItsOwnTitles(t *testing.T) {
-	records := directoryRecords(t)
 	simulate(t, func(r *rig) {
-		var err error
+		records, err := radiosim.DirectoryForTests(1200)
+		r.check(err)
 		r.wire.Allow, err = wire.ParseAllowList("127.0.0.0/8")
 		r.check(err)
 		world := radiosim.NewWorld(records, 3)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tuneping/tuneping/store"
+	"github.com/tuneping/tuneping/store/streamurl"
 )
 
 func (w *world) onAir(q OnAirQuery) (titles []string) {
@@ -53,4 +54,20 @@ func TestOnAir(t *testing.T) {
 	w.optOut(second)
 	w.expect("changed and opted out", w.onAir(OnAirQuery{Text: "blue"}), "Blue hour with Ann")
 	w.expect("new title", w.onAir(OnAirQuery{Text: "sky"}), "A - Red Sky")
+}
+
+func TestStationsThatListOneStreamAreFoundOnce(t *testing.T) {
+	w := newWorld(t)
+	url := streamurl.URL{Scheme: "http", Host: "one.example", Port: 80, Target: "/"}
+	puts, err := w.store.PutStations([]store.Details{{ID: "a", URL: url, Country: "FR"}, {ID: "b", URL: url, Country: "DE", Votes: 9}})
+	w.must(err)
+	for _, put := range puts {
+		w.record(put.Station, titleOf("A - Blue Sky"), time.Now())
+	}
+	w.must(w.store.Flush())
+	for country, want := range map[string]string{"": "b", "FR": "a"} {
+		if plays, _, err := w.index.OnAir(OnAirQuery{Text: "blue", Country: country}); err != nil || len(plays) != 1 || plays[0].Station.ID != want {
+			t.Errorf("in %q: %+v, %v", country, plays, err)
+		}
+	}
 }

@@ -75,6 +75,7 @@ type tuneping struct {
 	url    string
 	server *exec.Cmd
 	env    []string
+	quiet  bool // its log is not shown
 }
 
 func newTuneping(t *testing.T) *tuneping {
@@ -115,7 +116,9 @@ func (tp *tuneping) serve() {
 func (tp *tuneping) start(args ...string) {
 	tp.t.Helper()
 	tp.server = tp.command(args...)
-	tp.server.Stderr = tp.t.Output()
+	if !tp.quiet {
+		tp.server.Stderr = tp.t.Output()
+	}
 	out, err := tp.server.StdoutPipe()
 	must(tp.t, err)
 	must(tp.t, tp.server.Start())
@@ -147,10 +150,11 @@ func (tp *tuneping) get(path string) (status int, body string) {
 
 // row is what a third party's client reads of a play.
 type row struct {
-	Station  struct{ ID string }
-	Track    struct{ ID string }
-	RawTitle string `json:"raw_title"`
-	Method   string
+	Station    struct{ ID string }
+	Track      struct{ ID string }
+	RawTitle   string    `json:"raw_title"`
+	ObservedAt time.Time `json:"observed_at"`
+	Method     string
 }
 
 func (tp *tuneping) rows(path string) []row {

@@ -43,7 +43,7 @@ func capture(t *testing.T, port uint16) (fd int) {
 
 type flow struct {
 	bytes, packets int
-	stream         bool
+	stream, bot    bool
 	firstEnd       string
 }
 
@@ -78,13 +78,15 @@ func TestAnInStreamReadOfIcecastIsSmallAndEndsWithFIN(t *testing.T) {
 		f := flows[client]
 		f.bytes, f.packets = f.bytes+int(byteorder.BigEndian.Uint16(packet[2:])), f.packets+1
 		f.stream = f.stream || bytes.Contains(tcp, []byte("GET /live"))
+		f.bot = f.bot || bytes.Contains(tcp, []byte("GET /"))
 		if end := map[byte]string{1: "FIN", 4: "RST"}[tcp[13]&5]; end != "" && f.stream && f.firstEnd == "" {
 			f.firstEnd = end + " from " + who
 			if ended++; ended == reads {
-				until = time.Now().Add(time.Second) // for what Icecast still sends
+				until = time.Now().Add(5 * time.Second) // for what Icecast still sends, and the status page
 			}
 		}
 	}
+	counted := decode[struct{ Traffic struct{ Bytes int } }](t, tp.run("status", "--json")).Traffic.Bytes
 	for _, f := range flows {
 		if f.stream {
 			t.Logf("%d bytes in %d packets, both ways and with IP headers; then %s", f.bytes, f.packets, f.firstEnd)
@@ -92,6 +94,17 @@ func TestAnInStreamReadOfIcecastIsSmallAndEndsWithFIN(t *testing.T) {
 				t.Error("want 16,000 to 26,000 bytes, and FIN from the bot")
 			}
 		}
+	}
+	// The budget's estimate must match the packets, with their Ethernet headers.
+	captured := 0
+	for _, f := range flows {
+		if f.bot {
+			captured += f.bytes + 14*f.packets
+		}
+	}
+	t.Logf("%d bytes were captured in all, and %d counted", captured, counted)
+	if counted < captured*95/100 || counted > captured*110/100 {
+		t.Error("want the count within -5% and +10% of the capture")
 	}
 	if ended != reads {
 		t.Errorf("saw %d reads end, want %d", ended, reads)

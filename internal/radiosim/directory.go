@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 )
 
 // DirectoryRecord is what a World needs of a radio-browser station.
@@ -35,4 +36,19 @@ func ReadDirectory(r io.Reader) ([]DirectoryRecord, error) {
 		return nil, fmt.Errorf("read the directory as a JSON array of stations: %w", err)
 	}
 	return records, nil
+}
+
+// DirectoryForTests gives n invented records, or the dump that TUNEPING_TEST_DIRECTORY names. The dump's hosts
+// must have been rewritten to loopback addresses.
+func DirectoryForTests(n int) ([]DirectoryRecord, error) {
+	path := os.Getenv("TUNEPING_TEST_DIRECTORY")
+	if path == "" {
+		return SyntheticDirectory(n, 1), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadDirectory(file)
 }
