@@ -30,6 +30,7 @@ func TestHLSIsReadByItsPlaylistOrTheStartOfOneSegment(t *testing.T) {
 			h.SetMount(playlistPath, hls(kind))
 			st := r.add(h.url(playlistPath))
 			r.wait(30 * time.Minute)
+			t.Logf("kind %d: %d bytes a minute", kind, r.poller.Traffic().Bytes/30)
 			r.expectMethod(st, "hls")
 			r.expectHistory(st, "/a")
 			r.expectNoExclusions()

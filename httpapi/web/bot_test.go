@@ -30,7 +30,7 @@ func TestBotPageGivesTheWaysOutFirstAndThenTheRest(t *testing.T) {
 		}
 		p.first("#opt-out").says("User-agent: TunepingBot Disallow: /", "User-agent: *", "X-Robots-Tag: TunepingBot: noindex", "401", "403").
 			says("Opt-out").linksTo("mailto:radio@tunes.example?subject=Opt-out")
-		p.first("#requests").says("/robots.txt", "Icy-MetaData: 1", "HLS", "/status-json.xsl", "?mount=", "FIN")
+		p.first("#requests").says("/robots.txt", "Icy-MetaData: 1", "HLS", "?mount=", "/status-json.xsl", "laut.fm", "FIN")
 		p.first("#contacts").linksTo("mailto:radio@tunes.example", "mailto:abuse@tunes.example", "/privacy", "/imprint")
 		p.first("#changes").says("1.2.3")
 		p.omits("MusicBrainz", "{{", "<no value>")
@@ -43,7 +43,7 @@ func TestBotPageStatesThePromisedNumbers(t *testing.T) {
 		"within 24 hours", "counts as no file", "after 20 hours",
 		"Every 20 seconds", "Every 60 seconds", "Every 30 seconds", "at most 50", "Every 5 minutes", "for 30 minutes", "up to 10%",
 		"At most 2 at a time", "5 seconds to connect, 10 seconds in all, and at most 5 redirects",
-		"again every 12 hours", "opened only every 12 hours", "but no segments", "at most 3 URLs", "miss for 7 days", "16,000 bytes a minute",
+		"again every 12 hours", "opened only every 12 hours", "newest segment, at most 32 KB", "at most 3 URLs", "miss for 7 days", "16,000 bytes a minute",
 		"at most 26 KB on the wire", "38 MB a day", "short listener session", "log counts more bytes than went on the wire",
 		"429 or 503", "waits 60 seconds", "up to 24 hours", "After 7 days", "5 times in a row", "for 60 minutes",
 		"kept for 7 days", "totals for 30 days", "made by a language model; the English text is binding")
