@@ -47,7 +47,7 @@ func listen(ctx context.Context, g *gate.Gate, v gate.Visit, cut *shortcut, mirr
 		short.URL, short.MayExpire = cut.url, cut.hls
 		out = g.Visit(ctx, short)
 		status, refused := errors.AsType[*gate.StatusError](out.Err)
-		direct = !(refused && !status.Passing() || errors.Is(out.Err, gate.ErrExcluded))
+		direct = (!refused || status.Passing()) && !errors.Is(out.Err, gate.ErrExcluded)
 	}
 	if !direct {
 		spent := out.Traffic

@@ -9,14 +9,14 @@ import (
 
 // listing is a status page's mounts, ready to be looked up.
 type listing struct {
-	mounts []reader.Mount
+	*pageRead
 	byPath map[string]int
 	byID   map[int]int
 }
 
-func newListing(mounts []reader.Mount) listing {
-	l := listing{mounts, make(map[string]int, len(mounts)), map[int]int{}}
-	for i, m := range mounts {
+func newListing(read *pageRead) listing {
+	l := listing{read, make(map[string]int, len(read.mounts)), map[int]int{}}
+	for i, m := range read.mounts {
 		if l.byPath[m.Path] = i; m.ID > 0 {
 			l.byID[m.ID] = i
 		}
@@ -24,8 +24,9 @@ func newListing(mounts []reader.Mount) listing {
 	return l
 }
 
-// find returns a copy of the mount's entry, or nil. With anyOne, the only entry will do whatever its path.
-func (l listing) find(mount string, anyOne bool) *reader.Mount {
+// find returns a copy of the entry for a stream with that mount and name, or nil. With anyOne, the only entry
+// will do whatever its path.
+func (l listing) find(mount, name string, anyOne bool) *reader.Mount {
 	i, found := l.byPath[mount]
 	if !found {
 		i, found = l.byID[reader.StreamID(mount)]
@@ -33,7 +34,11 @@ func (l listing) find(mount string, anyOne bool) *reader.Mount {
 	if !found && (len(l.mounts) != 1 || !l.mounts[0].Sole && !anyOne) {
 		return nil
 	}
-	return new(l.mounts[i])
+	entry := l.mounts[i]
+	if l.endpoint.NameForBlank && title.Same(entry.Raw, name) {
+		entry.Raw = ""
+	}
+	return &entry
 }
 
 // verdict is whether a page's entry is about the stream that we heard.

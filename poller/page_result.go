@@ -21,9 +21,9 @@ var errNoIndex = errors.New("it is marked noindex")
 
 // finder looks up streams on what was read.
 func (read *pageRead) finder() func(*stream) *reader.Mount {
-	listed := newListing(read.mounts)
+	listed := newListing(read)
 	return func(s *stream) *reader.Mount {
-		return listed.find(s.Mount, s.Page == s.Preferred && len(s.page.members) == 1)
+		return listed.find(s.Mount, s.Name, s.Page == s.Preferred && len(s.page.members) == 1)
 	}
 }
 

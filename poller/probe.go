@@ -128,7 +128,7 @@ func (r *prober) tryPages(ctx context.Context, heard *hearing, stream streamurl.
 		visit.Stations, visit.Patience, visit.Wire, visit.Trace = r.visit.Stations, r.visit.Patience, r.visit.Wire, r.visit.Trace
 		out := r.gate.Visit(ctx, visit)
 		r.Bytes += out.Traffic
-		switch listed := newListing(read.mounts).find(mount, preferred); {
+		switch listed := newListing(&read).find(mount, heard.name, preferred); {
 		case out.Err != nil:
 			r.step("verdict", u, "of no use: %s", gate.Explain(out.Err))
 		case out.NoIndex != "" && endpoint.OwnNoIndex:

@@ -144,14 +144,16 @@ func TestAStreamThatNeverGivesATitleIsOpenedTwiceADay(t *testing.T) {
 	}{
 		"only adverts":        {radiosim.Web, radiosim.Mount{PreRoll: true, Title: "A - B"}, 40 * time.Minute, "each connection starts with an advert"},
 		"blank":               {radiosim.Web, radiosim.Mount{}, 7 * time.Hour, "the stream's title is empty"},
+		"a name for a title":  {radiosim.AzuraCast, radiosim.Mount{Name: "Ferry"}, 7 * time.Hour, "the stream's title is empty"},
 		"blank on a page too": {radiosim.Icecast, radiosim.Mount{}, 7 * time.Hour, "the stream's title is empty"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(r *rig) {
 				h := r.host(c.kind, "radio.example")
 				c.mount.MetaInt = 64
-				h.SetMount("/a", c.mount)
-				st := r.add(h.url("/a"))
+				h.SetRobots("")
+				h.SetMount("/listen/a/a", c.mount)
+				st := r.add(h.url("/listen/a/a"))
 				r.wait(c.after)
 				start := time.Now()
 				r.restart()
@@ -159,7 +161,7 @@ func TestAStreamThatNeverGivesATitleIsOpenedTwiceADay(t *testing.T) {
 				r.expectCount("requests in two days, robots.txt included", len(h.RequestsSince(start)), 6, 10)
 				r.expect("reason", r.health(st).Reason, c.reason)
 
-				h.SetMount("/a", live("/a"))
+				h.SetMount("/listen/a/a", live("/a"))
 				r.wait(13 * time.Hour)
 				r.expectHistory(st, "/a")
 			})

@@ -48,7 +48,9 @@ type streamTimes struct {
 	LastRead time.Time `json:"last_read,omitzero"`
 	// Final is where the audio came from, without a query.
 	Final streamurl.URL `json:"final,omitzero"`
-	Meter policy.Meter  `json:"meter,omitzero"`
+	// Name is the stream's icy-name.
+	Name  string       `json:"name,omitempty"`
+	Meter policy.Meter `json:"meter,omitzero"`
 }
 
 // stream is one stream URL, read once for all the stations that list it.
@@ -181,7 +183,7 @@ func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
 		p.record(s, heard.Method, s.interval(now)+lateness(s.Due, out.Sent))
 		s.judgeSilence(&heard, out.Err)
 	}
-	s.heard = heard
+	s.heard, s.Name = heard, heard.name
 	p.consultPage(s)
 	p.nextRead(s)
 }

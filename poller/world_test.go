@@ -1,9 +1,12 @@
 package poller_test
 
 import (
+	"context"
+	"log/slog"
 	"maps"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tuneping/tuneping/internal/radiosim"
@@ -27,7 +30,10 @@ func TestADirectoryOfEveryKindGetsItsOwnTitles(t *testing.T) {
 		}
 		puts, err := r.store.PutStations(details)
 		r.check(err)
-		r.wait(8 * time.Minute)
+		ctx, stop := context.WithTimeout(t.Context(), 8*time.Minute)
+		defer stop()
+		r.check(r.connections.Run(ctx, slog.New(slog.DiscardHandler))) // until then; a whole directory would overflow its queue
+		synctest.Wait()
 
 		titled, right, methods, missed := 0, 0, map[string]int{}, map[string]int{}
 		for i, truth := range world.Stations {

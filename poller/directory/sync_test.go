@@ -194,7 +194,8 @@ func TestItFailsOverAndFollowsNoRedirect(t *testing.T) {
 		r.expectState("from the third", 40, 0, "")
 		r.expect("requests to the others", fmt.Sprint(r.mirrors[0].Count(), r.mirrors[1].Count()), "1 1")
 		for _, lookup := range r.net.Lookups() {
-			r.expect("the domain looked up", lookup.Host[strings.Index(lookup.Host, ".api."):], ".api.radio-browser.info")
+			_, domain, _ := strings.Cut(lookup.Host, ".")
+			r.expect("the domain looked up", domain, "api.radio-browser.info")
 		}
 	})
 }

@@ -48,6 +48,8 @@ type Endpoint struct {
 	MayBeAudio bool
 	// OwnNoIndex means that the software sends X-Robots-Tag here without the operator asking it to.
 	OwnNoIndex bool
+	// NameForBlank means that the station's name stands in where there is no song.
+	NameForBlank bool
 	// Platform marks a hosting platform's API, whose shape is known only at second hand.
 	Platform bool
 }
@@ -60,7 +62,7 @@ func EndpointAt(u streamurl.URL) Endpoint {
 	page, single := capped(MaxPageBytes), capped(maxSingleBytes)
 	switch name, azura := path.Base(u.Path()), strings.Contains(u.Path(), "/api/nowplaying"); {
 	case azura && path.Ext(name) == ".txt":
-		return Endpoint{Method: "azuracast", Read: single(azuraText)}
+		return Endpoint{Method: "azuracast", Read: single(azuraText), NameForBlank: true}
 	case azura:
 		return Endpoint{Method: "azuracast", Read: page(azuraCast), OwnNoIndex: !strings.Contains(u.Path(), "_static/")}
 	case name == "publicstats.json":
