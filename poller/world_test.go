@@ -30,7 +30,7 @@ func TestADirectoryOfEveryKindGetsItsOwnTitles(t *testing.T) {
 		}
 		puts, err := r.store.PutStations(details)
 		r.check(err)
-		ctx, stop := context.WithTimeout(t.Context(), 8*time.Minute)
+		ctx, stop := context.WithTimeout(context.Background(), 8*time.Minute)
 		defer stop()
 		r.check(r.connections.Run(ctx, slog.New(slog.DiscardHandler))) // until then; a whole directory would overflow its queue
 		synctest.Wait()
