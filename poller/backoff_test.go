@@ -11,6 +11,7 @@ import (
 )
 
 func TestRetryAfterHoldsForTheWholeOrigin(t *testing.T) {
+	t.Parallel()
 	const wait = 30 * time.Hour // beyond the longest back-off and the refresh of robots.txt
 	for name, c := range map[string]struct {
 		path   string
@@ -55,6 +56,7 @@ func TestRetryAfterHoldsForTheWholeOrigin(t *testing.T) {
 }
 
 func TestFailuresBackOffAndRetireAfterSevenDays(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		kind    radiosim.Kind
 		path    string
@@ -103,6 +105,7 @@ func TestFailuresBackOffAndRetireAfterSevenDays(t *testing.T) {
 }
 
 func TestADeadServerIsTriedOnceForAllItsStations(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		r.net.Stop(h.ip + ":80")
@@ -129,6 +132,7 @@ func TestADeadServerIsTriedOnceForAllItsStations(t *testing.T) {
 }
 
 func TestTimeSpentStoppedIsNoFailure(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		st := r.add(r.host(radiosim.Icecast, "radio.example").url("/gone"))
 		r.wait(day)
@@ -143,6 +147,7 @@ func TestTimeSpentStoppedIsNoFailure(t *testing.T) {
 }
 
 func TestOurOwnOutageRetiresNobodyAndEndsInMinutes(t *testing.T) {
+	t.Parallel()
 	for name, state := range map[string]radiosim.State{"no route": radiosim.Unreachable, "silence": radiosim.Silent} {
 		for _, length := range []time.Duration{10 * time.Minute, day, 9 * day} {
 			t.Run(fmt.Sprint(name, " for ", length), func(t *testing.T) {
@@ -176,6 +181,7 @@ func TestOurOwnOutageRetiresNobodyAndEndsInMinutes(t *testing.T) {
 }
 
 func TestAnAddressThatStartsTimingOutIsPausedForAnHour(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		blocked, never := r.host(radiosim.Web, "blocked.example"), r.host(radiosim.Web, "never.example")
 		r.net.BlackHole(never.ip, true)

@@ -186,6 +186,7 @@ func (p *Poller) setTaken(s *stream, taken bool) {
 		return
 	case taken == s.Taken:
 	case !taken:
+		p.distrust(s, time.Now())
 		p.leavePage(s)
 		s.Failures = 0 // time in which nobody asks is no time of failure
 	case !s.LastRead.IsZero():

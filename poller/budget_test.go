@@ -112,6 +112,7 @@ func TestAMonthStaysWithinTheBudgetAndUsesIt(t *testing.T) {
 }
 
 func TestALoweredBudgetHoldsAtOnceAndRobotsIsStillRead(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		hosts, list := r.directory(3)
 		r.wait(day)
@@ -138,6 +139,7 @@ func TestALoweredBudgetHoldsAtOnceAndRobotsIsStillRead(t *testing.T) {
 }
 
 func TestAStationThatLeavesTheDirectoryKeepsItsHistory(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		hosts, list := r.directory(2)
 		r.wait(time.Hour)
@@ -153,5 +155,31 @@ func TestAStationThatLeavesTheDirectoryKeepsItsHistory(t *testing.T) {
 		r.sync(list)
 		r.wait(2 * time.Minute)
 		r.expectMethod(st, "icy")
+	})
+}
+
+func TestAStationTakenAgainIsReadSoon(t *testing.T) {
+	t.Parallel()
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.Icecast, "radio.example")
+		h.SetMount("/a", live("/a"))
+		list := []store.Details{{ID: "a", Name: "A", URL: r.parse(h.url("/a"))}}
+		r.sync(list)
+		r.wait(10 * time.Minute)
+		st, _ := r.store.Station("a")
+		r.expectMethod(st, "icecast")
+		r.stop()
+		r.budget = 1000
+		r.start()
+		r.wait(10 * time.Minute)
+		r.stop()
+		r.budget = 0
+		r.start()
+		start := time.Now()
+		r.wait(13 * time.Hour)
+		at := since(times(h.Where(func(q radiosim.Request) bool { return q.Target != robotsPath })), start)
+		if wait := at[0].Sub(start); wait > 5*time.Minute {
+			t.Errorf("first read %v after it was taken again", wait)
+		}
 	})
 }

@@ -137,5 +137,5 @@ func (p *Poller) leavePage(s *stream) {
 		}
 	}
 	s.page, s.Page, s.Mount, s.MountID, s.listed = nil, streamurl.URL{}, "", 0, nil
-	s.Trusted, s.unjudged, s.Disagreements, s.Health.Source = false, false, 0, ""
+	s.Trusted, s.Pinned, s.unjudged, s.Disagreements, s.Health.Source = false, false, false, 0, ""
 }

@@ -35,11 +35,15 @@ func (p *Poller) streamMissed(s *stream, out *gate.Outcome) {
 		return
 	case errors.As(out.Err, &blocked) && out.Sent.IsZero():
 		s.Due, s.Health = p.after(now, blockedRetry), store.Health{State: store.StatePaused, Reason: health.Reason}
+		s.Failures = 0
 		return
 	case errors.As(out.Err, &wait) && !wait.Failing:
 		health.State, s.Due = store.StatePaused, p.afterWait(wait)
 		if !out.Sent.IsZero() {
 			s.Due = later(s.Due, p.after(now, s.interval(now)))
+		}
+		if s.Failures > 0 {
+			s.FailingFrom += s.Due.Sub(now) // a wait that was asked for is no failure
 		}
 	case wait != nil && out.Sent.IsZero():
 		// The gate is backing off for everyone there. Adding the stream's own back-off would only delay recovery.

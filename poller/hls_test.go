@@ -1,6 +1,7 @@
 package poller_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -22,6 +23,7 @@ func isSegment(req radiosim.Request) bool {
 }
 
 func TestHLSIsReadByItsPlaylistOrTheStartOfOneSegment(t *testing.T) {
+	t.Parallel()
 	for kind, segments := range map[radiosim.HLSKind]int{
 		radiosim.HLSExtinf: 0, radiosim.HLSAttributes: 0, radiosim.HLSPackedAAC: 30, radiosim.HLSMpegTS: 30, radiosim.HLSFragmentedMP4: 30,
 	} {
@@ -48,6 +50,7 @@ func TestHLSIsReadByItsPlaylistOrTheStartOfOneSegment(t *testing.T) {
 }
 
 func TestAtMost32KBOfASegmentIsTaken(t *testing.T) {
+	t.Parallel()
 	for _, noRanges := range []bool{false, true} {
 		simulate(t, func(r *rig) {
 			h := r.host(radiosim.Web, "radio.example")
@@ -56,7 +59,7 @@ func TestAtMost32KBOfASegmentIsTaken(t *testing.T) {
 			st := r.add(h.url(playlistPath))
 			r.wait(day + time.Hour)
 			r.expect("state", string(r.health(st).State), "no-titles")
-			r.expectCount("segments in a day", len(h.Where(isSegment)), 3, 3)
+			r.expectCount("segments in a day", len(h.Where(isSegment)), 6, 7)
 			for _, req := range h.Where(isSegment) {
 				r.expect("range", req.Range, "bytes=0-27999")
 				r.expectCount("bytes read", req.BytesRead, 28_000, 29_000)
@@ -66,6 +69,7 @@ func TestAtMost32KBOfASegmentIsTaken(t *testing.T) {
 }
 
 func TestARefusalOfAFreshHLSVariantIsAnOptOut(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Web, "radio.example")
 		h.SetMount(playlistPath, hls(radiosim.HLSExtinf))
@@ -77,5 +81,38 @@ func TestARefusalOfAFreshHLSVariantIsAnOptOut(t *testing.T) {
 		r.wait(70 * time.Second)
 		r.expectOut(store.CauseRefusal, st)
 		r.expectSilence(day, h)
+	})
+}
+
+func TestAVariantDoesNotExpireInOurOwnQueue(t *testing.T) {
+	t.Parallel()
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.Web, "radio.example")
+		h.SetRobots("User-agent: *\nCrawl-delay: 10\n")
+		for i := range 8 {
+			m, path := hls(radiosim.HLSExtinf), fmt.Sprintf("/s%d/index.m3u8", i)
+			m.TokenLife = time.Minute
+			h.SetMount(path, m)
+			r.add(h.url(path))
+		}
+		r.wait(10 * time.Minute)
+		r.expectNoExclusions()
+		r.expectCount("stations shown", len(r.store.Stations()), 8, 8)
+		for _, st := range r.store.Stations() {
+			r.expect(st.URL.Target, r.onAir(st).Method, "hls")
+		}
+	})
+}
+
+func TestShortLivedVariantsAreNotAskedForAgainEachMinute(t *testing.T) {
+	t.Parallel()
+	simulate(t, func(r *rig) {
+		h, mount := r.host(radiosim.Web, "radio.example"), hls(radiosim.HLSExtinf)
+		mount.TokenLife = 30 * time.Second
+		h.SetMount(playlistPath, mount)
+		st := r.add(h.url(playlistPath))
+		r.wait(50 * time.Minute)
+		r.expectHistory(st, "/a")
+		r.expectCount("expired variants", len(h.Where(func(req radiosim.Request) bool { return req.Status == http.StatusForbidden })), 1, 1)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tuneping/tuneping/poller/gate"
 	"github.com/tuneping/tuneping/poller/reader"
 	"github.com/tuneping/tuneping/poller/wire"
+	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
 
@@ -25,7 +26,8 @@ type hearing struct {
 // shortcut spares the playlists before a stream. It is never stored, as it may hold a token.
 type shortcut struct {
 	url   streamurl.URL
-	hls   bool
+	lead  []store.Hop // nil where the playlist's entries are too short-lived to keep
+	used  bool
 	until time.Time
 }
 
@@ -41,22 +43,25 @@ func listen(ctx context.Context, g *gate.Gate, v gate.Visit, cut *shortcut, mirr
 		}
 		return next, err
 	}
-	direct := time.Now().Before(cut.until)
+	valid := time.Now().Before(cut.until)
+	direct := valid && cut.lead != nil
 	if direct {
 		short := v
-		short.URL, short.MayExpire = cut.url, cut.hls
+		short.URL, short.Lead = cut.url, cut.lead
 		out = g.Visit(ctx, short)
 		status, refused := errors.AsType[*gate.StatusError](out.Err)
 		direct = (!refused || status.Passing()) && !errors.Is(out.Err, gate.ErrExcluded)
+		cut.used = cut.used || direct
 	}
 	if !direct {
 		spent := out.Traffic
 		heard = hearing{}
 		out = g.Visit(ctx, v)
 		out.Traffic += spent
-		// A query in a plain playlist's entry is likely a token, whose expiry could not be told from a refusal.
-		if *cut = (shortcut{}); !out.Entry.IsZero() && (heard.IsHLS() || out.Entry.Target == out.Entry.Path()) {
-			*cut = shortcut{out.Entry, heard.IsHLS(), time.Now().Add(shortcutLife)}
+		if valid && !cut.used {
+			cut.lead = nil
+		} else {
+			*cut = shortcut{url: out.Entry, lead: out.Lead, until: time.Now().Add(shortcutLife)}
 		}
 	}
 	switch {

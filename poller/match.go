@@ -5,6 +5,7 @@ import (
 
 	"github.com/tuneping/tuneping/poller/reader"
 	"github.com/tuneping/tuneping/poller/title"
+	"github.com/tuneping/tuneping/store/streamurl"
 )
 
 // listing is a status page's mounts, ready to be looked up.
@@ -24,14 +25,14 @@ func newListing(read *pageRead) listing {
 	return l
 }
 
-// find returns a copy of the entry for a stream with that mount and name, or nil. With anyOne, the only entry
-// will do whatever its path.
-func (l listing) find(mount, name string, anyOne bool) *reader.Mount {
+// find returns a copy of the entry for a stream with that mount and name, or nil. An only entry under another
+// path will do if renamed says that it is the stream.
+func (l listing) find(mount, name string, renamed func(*reader.Mount) bool) *reader.Mount {
 	i, found := l.byPath[mount]
 	if !found {
 		i, found = l.byID[reader.StreamID(mount)]
 	}
-	if !found && (len(l.mounts) != 1 || !l.mounts[0].Sole && !anyOne) {
+	if !found && (len(l.mounts) != 1 || !l.mounts[0].Sole && !renamed(&l.mounts[0])) {
 		return nil
 	}
 	entry := l.mounts[i]
@@ -69,4 +70,11 @@ func compare(heard *hearing, listed *reader.Mount, endpoint *reader.Endpoint, mo
 		return agrees
 	}
 	return differs
+}
+
+// renamed recognises a stream on the page that its operator chose, where a proxy may have changed its path.
+// The stream must be on air, or a neighbour would stand in for it. On its own server, the titles must agree too.
+func renamed(page, preferred streamurl.URL, heard *hearing, only *reader.Mount) bool {
+	return page == preferred && (page.Target != page.Path() || heard.way != nil &&
+		(heard.way[len(heard.way)-1].Origin() != page.Origin() || only.Raw != "" && title.Alike(only.Raw, heard.Raw)))
 }

@@ -14,6 +14,7 @@ import (
 )
 
 func TestXRobotsTagOnAStream(t *testing.T) {
+	t.Parallel()
 	for value, out := range map[string]bool{"noindex": true, "none": true, "TunepingBot: noindex": true, "googlebot: noindex": false, "nofollow": false} {
 		simulate(t, func(r *rig) {
 			h, end := r.host(radiosim.Web, "radio.example"), r.host(radiosim.Web, "end.example")
@@ -37,6 +38,7 @@ func TestXRobotsTagOnAStream(t *testing.T) {
 }
 
 func TestXRobotsTagOnAStatusPageOptsOutThoseItServes(t *testing.T) {
+	t.Parallel()
 	for _, from := range []time.Duration{0, time.Hour} {
 		simulate(t, func(r *rig) {
 			h := r.host(radiosim.Icecast, "radio.example")
@@ -54,6 +56,7 @@ func TestXRobotsTagOnAStatusPageOptsOutThoseItServes(t *testing.T) {
 }
 
 func TestARefusalOptsOutTheHostOnEveryPort(t *testing.T) {
+	t.Parallel()
 	challenge := radiosim.Response{Status: http.StatusServiceUnavailable, Header: http.Header{"cf-mitigated": {"challenge"}, "Retry-After": {"5"}}}
 	for name, c := range map[string]struct {
 		path   string
@@ -89,6 +92,7 @@ func TestARefusalOptsOutTheHostOnEveryPort(t *testing.T) {
 }
 
 func TestOnALiftedHostRefusalsCountPerURL(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Web, "platform.example")
 		first, second, fine := r.station(h, "/first"), r.station(h, "/second"), r.station(h, "/fine")
@@ -108,6 +112,7 @@ func TestOnALiftedHostRefusalsCountPerURL(t *testing.T) {
 }
 
 func TestAFullOrOffAirServerIsNoOptOut(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		mount, server, cdn := r.host(radiosim.Icecast, "mount.example"), r.host(radiosim.Icecast, "server.example"), r.host(radiosim.Web, "cdn.example")
 		full, off := r.host(radiosim.Shoutcast1, "full.example"), r.host(radiosim.Shoutcast1, "off.example")
@@ -142,6 +147,7 @@ func TestAFullOrOffAirServerIsNoOptOut(t *testing.T) {
 }
 
 func TestAStreamReadByItsPageIsCheckedEveryTwelveHours(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		h.SetMount("/live", radiosim.Mount{Title: "A - B", MetaInt: 64})
@@ -164,6 +170,7 @@ func TestAStreamReadByItsPageIsCheckedEveryTwelveHours(t *testing.T) {
 }
 
 func TestAnAdminsOptOutHoldsWhenItReturns(t *testing.T) {
+	t.Parallel()
 	for _, target := range []string{"radio.example", "44.7.7.7", "HTTP://Stream.Radio.Example./live"} {
 		simulate(t, func(r *rig) {
 			h, door := r.hostAt(radiosim.Icecast, "stream.radio.example", "44.7.7.7", 80), r.host(radiosim.Web, "door.example")
@@ -192,6 +199,7 @@ func TestAnAdminsOptOutHoldsWhenItReturns(t *testing.T) {
 }
 
 func TestARequestOnTheBotPageTakesEffectByItself(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Shoutcast1, "radio.example")
 		st := r.station(h, "/")
@@ -210,6 +218,7 @@ func TestARequestOnTheBotPageTakesEffectByItself(t *testing.T) {
 }
 
 func TestTheConnectionLogTellsWhatTheServerSaw(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		h.Override("/go", radiosim.Redirect("/live?token=secret"))
@@ -229,5 +238,21 @@ func TestTheConnectionLogTellsWhatTheServerSaw(t *testing.T) {
 		slices.Sort(logged)
 		slices.Sort(seen)
 		r.expect("the log", strings.Join(logged, "\n"), strings.Join(seen, "\n"))
+	})
+}
+
+func TestNoIndexOnALoginPageIsNoOptOut(t *testing.T) {
+	t.Parallel()
+	simulate(t, func(r *rig) {
+		h, other := r.host(radiosim.Icecast, "radio.example"), r.host(radiosim.Web, "sso.example")
+		st := r.station(h, "/a")
+		r.wait(5 * time.Minute)
+		r.expectMethod(st, "icecast")
+		login := radiosim.Text("text/html", "<html>Sign in</html>")
+		login.Header.Set("X-Robots-Tag", "noindex")
+		other.Override("/login", login)
+		h.Override(statusPath, radiosim.Redirect(other.url("/login")))
+		r.wait(5 * time.Minute)
+		r.expectNoExclusions()
 	})
 }

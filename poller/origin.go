@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -66,7 +67,7 @@ func (p *Poller) newOrigin(u streamurl.URL) *origin {
 	p.origins[u.Origin()] = o
 	due := p.gate.RobotsDue(u.Origin())
 	if due.IsZero() {
-		due = time.Now().Add(policy.Before(policy.RobotsRefresh, 0)) // the first stream read fetches it
+		due = p.within(time.Now().Add(policy.IdleInterval), time.Hour) // for a stream that waits; any other fetches it first
 	}
 	p.schedule.set(&o.job, p.resumeAt(due, policy.StreamInterval, policy.IdleInterval))
 	return o
@@ -137,7 +138,7 @@ func (p *Poller) streamsOn(key string) (streams []gate.Stream) {
 				streams = append(streams, gate.Stream{URL: s.url, Stations: s.stations})
 			}
 			if s.Final.Origin() == key && s.Final != s.url.At(s.url.Path()) {
-				streams = append(streams, gate.Stream{URL: s.Final, Stations: s.stations})
+				streams = append(streams, gate.Stream{URL: cmp.Or(s.reached, s.Final), Stations: s.stations})
 			}
 		}
 	}

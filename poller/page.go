@@ -175,7 +175,7 @@ func (p *Poller) readPage(ctx context.Context, pg *page, yield func()) {
 		p.pageMissed(pg, &read, &out)
 	}
 	if pg.Failures != before.Failures || pg.MissingUntil != before.MissingUntil || pg.NoFilter != before.NoFilter ||
-		time.Until(pg.Free) > time.Minute || before.Free.IsZero() {
+		time.Until(pg.Free) > time.Minute || before.Free.IsZero() || len(pg.members) == 0 {
 		p.pageRows.Put(pg.url.String(), pg.pageRecord)
 	}
 	for _, s := range read.streams {

@@ -12,6 +12,7 @@ import (
 	"github.com/tuneping/tuneping/poller/reader"
 	"github.com/tuneping/tuneping/poller/wire"
 	"github.com/tuneping/tuneping/store"
+	"github.com/tuneping/tuneping/store/streamurl"
 )
 
 // failuresBeforeFallback keeps a hiccup of one page from setting off a stream read for each of its mounts.
@@ -23,7 +24,7 @@ var errNoIndex = errors.New("it is marked noindex")
 func (read *pageRead) finder() func(*stream) *reader.Mount {
 	listed := newListing(read)
 	return func(s *stream) *reader.Mount {
-		return listed.find(s.Mount, s.Name, s.Page == s.Preferred && len(s.page.members) == 1)
+		return listed.find(s.Mount, s.Name, func(only *reader.Mount) bool { return !s.Pinned && renamed(s.Page, s.Preferred, &s.heard, only) })
 	}
 }
 
@@ -38,9 +39,13 @@ func (p *Poller) optOutServed(pg *page, read *pageRead, evidence string) bool {
 		}
 	}
 	p.mu.Unlock()
-	// The opt-out holds in memory even if it cannot be written, and the writer reports a failing disk.
-	_ = p.optOuts.Refuse(optout.Refusal{Cause: store.CauseNoIndex, Evidence: pg.url.String() + " answers " + evidence, Stations: stations})
+	refuseServed(p.optOuts, pg.url, evidence, stations)
 	return stations != nil
+}
+
+func refuseServed(list *optout.List, page streamurl.URL, evidence string, stations []*store.Station) {
+	// The opt-out holds in memory even if it cannot be written, and the writer reports a failing disk.
+	_ = list.Refuse(optout.Refusal{Cause: store.CauseNoIndex, Evidence: page.String() + " answers " + evidence, Stations: stations})
 }
 
 func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
@@ -64,6 +69,8 @@ func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
 		switch s.listed = find(s); {
 		case s.listed == nil && s.Trusted:
 			p.distrust(s, now) // most likely off air; the stream will tell
+		case s.listed == nil && s.Failures > 0:
+			s.unjudged = false // off air, by the stream's word too
 		case s.listed == nil:
 			p.rejectPage(s)
 		case s.Trusted && s.listed.Raw == "" && s.Page != s.Preferred && s.silentFor(policy.BlankPatience):
@@ -72,7 +79,9 @@ func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
 			p.judge(s)
 		}
 		if s.page == pg && s.Trusted {
-			s.MountID = cmp.Or(s.listed.ID, s.MountID)
+			if s.MountID = cmp.Or(s.listed.ID, s.MountID); s.Page == s.Preferred {
+				s.Mount, s.Pinned = cmp.Or(s.listed.Path, s.Mount), true
+			}
 			served = append(served, s)
 		}
 	}

@@ -22,6 +22,7 @@ func (r *rig) platform(p radiosim.Platform, mount radiosim.Mount) (streams, api 
 }
 
 func TestEachPlatformIsReadThroughItsAPI(t *testing.T) {
+	t.Parallel()
 	for p, method := range map[radiosim.Platform]string{
 		radiosim.Zeno: "zeno", radiosim.Triton: "triton", radiosim.LautFM: "laut.fm", radiosim.RadioCo: "radio.co",
 		radiosim.Radiojar: "radiojar", radiosim.Live365: "live365", radiosim.SomaFM: "somafm",
@@ -41,6 +42,7 @@ func TestEachPlatformIsReadThroughItsAPI(t *testing.T) {
 }
 
 func TestAPlatformIsNotTrustedUntilTheStreamConfirmsIt(t *testing.T) {
+	t.Parallel()
 	for name, change := range map[string]func(*radiosim.Mount){
 		"it differs":            func(m *radiosim.Mount) { m.PageTitle = "Someone - Else" },
 		"an advert hides proof": func(m *radiosim.Mount) { m.PreRoll = true },
@@ -61,6 +63,7 @@ func TestAPlatformIsNotTrustedUntilTheStreamConfirmsIt(t *testing.T) {
 }
 
 func TestAnySurpriseOnAPlatformFallsBackToTheStream(t *testing.T) {
+	t.Parallel()
 	noIndex := radiosim.Text("application/json", `{"artist":{"name":"A"},"title":"B"}`)
 	noIndex.Header.Set("X-Robots-Tag", "noindex")
 	for name, answer := range map[string]radiosim.Response{

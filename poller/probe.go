@@ -128,7 +128,8 @@ func (r *prober) tryPages(ctx context.Context, heard *hearing, stream streamurl.
 		visit.Stations, visit.Patience, visit.Wire, visit.Trace = r.visit.Stations, r.visit.Patience, r.visit.Wire, r.visit.Trace
 		out := r.gate.Visit(ctx, visit)
 		r.Bytes += out.Traffic
-		switch listed := newListing(&read).find(mount, heard.name, preferred); {
+		listed := newListing(&read).find(mount, heard.name, func(only *reader.Mount) bool { return renamed(u, r.station.StatusURL, heard, only) })
+		switch {
 		case out.Err != nil:
 			r.step("verdict", u, "of no use: %s", gate.Explain(out.Err))
 		case out.NoIndex != "" && endpoint.OwnNoIndex:
@@ -136,6 +137,7 @@ func (r *prober) tryPages(ctx context.Context, heard *hearing, stream streamurl.
 		case listed == nil:
 			r.step("verdict", u, "it does not list %s", mount)
 		case out.NoIndex != "":
+			refuseServed(r.gate.OptOuts, u, out.NoIndex, r.visit.Stations)
 			r.Report = trace.Report{Steps: r.Steps, Redirects: r.Redirects, Bytes: r.Bytes, Problem: "its status page opts it out with " + out.NoIndex}
 			return
 		case !preferred && compare(heard, listed, &endpoint, mount) != agrees:

@@ -19,6 +19,7 @@ func (r *rig) probe(url string) trace.Report {
 }
 
 func TestAProbeExplainsOneRead(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		front, back := r.host(radiosim.Web, "front.example"), r.host(radiosim.Icecast, "back.example")
 		front.Override("/go", radiosim.Redirect(back.url("/a")))
@@ -33,6 +34,7 @@ func TestAProbeExplainsOneRead(t *testing.T) {
 }
 
 func TestAProbeKeepsEveryPromise(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		expectProblem := func(url, want string) {
 			t.Helper()
@@ -69,5 +71,21 @@ func TestAProbeKeepsEveryPromise(t *testing.T) {
 		expectProblem(h.url("/other"), "the host radio.example opted out")
 		expectProblem("http://mirror.example/m3u/url/1", "click")
 		r.expectCount("requests after the opt-out", h.Count()-requests, 0, 0)
+	})
+}
+
+func TestAProbeRecordsAPagesNoIndex(t *testing.T) {
+	t.Parallel()
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.Icecast, "radio.example")
+		m := live("/a")
+		m.PageTitle = "Someone - Else"
+		h.SetMount("/a", m)
+		st := r.add(h.url("/a"))
+		r.wait(10 * time.Minute)
+		h.SetMount("/a", live("/a"))
+		h.SetHeader(statusPath, "X-Robots-Tag", "noindex")
+		r.probe(h.url("/a"))
+		r.expectOut(store.CauseNoIndex, st)
 	})
 }

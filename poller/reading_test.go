@@ -13,6 +13,7 @@ import (
 )
 
 func TestAnInStreamReadTakesOnlyWhatItMust(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Web, "radio.example")
 		blocks := map[string]int{"/plain": 1, "/zero": 2, "/zeros": 2, "/intro": 1}
@@ -35,6 +36,7 @@ func TestAnInStreamReadTakesOnlyWhatItMust(t *testing.T) {
 }
 
 func TestRequestsSayWhoWeAreAndClose(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.hostAt(radiosim.Icecast, "radio.example", "44.1.1.1", 8000)
 		r.station(h, "/live")
@@ -51,6 +53,7 @@ func TestRequestsSayWhoWeAreAndClose(t *testing.T) {
 }
 
 func TestEveryKindOfStreamGivesItsTitle(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		ca, err := radiosim.NewCA()
 		r.check(err)
@@ -86,6 +89,7 @@ func TestEveryKindOfStreamGivesItsTitle(t *testing.T) {
 }
 
 func TestACertificateMustBeTrusted(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		ca, err := radiosim.NewCA()
 		r.check(err)
@@ -101,6 +105,7 @@ func TestACertificateMustBeTrusted(t *testing.T) {
 }
 
 func TestIntervals(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		ice, cast, followed := r.host(radiosim.Icecast, "ice.example"), r.host(radiosim.Shoutcast1, "cast.example"), r.host(radiosim.Shoutcast1, "followed.example")
 		added := time.Now()
@@ -131,6 +136,7 @@ func TestIntervals(t *testing.T) {
 }
 
 func TestAStandingTitleSlowsReadsUntilItChanges(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		kind   radiosim.Kind
 		path   string
@@ -160,6 +166,7 @@ func TestAStandingTitleSlowsReadsUntilItChanges(t *testing.T) {
 }
 
 func TestARestartCausesNoBurst(t *testing.T) {
+	t.Parallel()
 	for name, restart := range map[string]func(*rig){
 		"at once": (*rig).restart,
 		"a crash": (*rig).crash,
@@ -204,6 +211,7 @@ func TestARestartCausesNoBurst(t *testing.T) {
 }
 
 func TestStationsWithOneURLShareOneRead(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Shoutcast1, "radio.example")
 		h.SetMount("/", live("/"))
@@ -221,6 +229,7 @@ func TestStationsWithOneURLShareOneRead(t *testing.T) {
 }
 
 func TestACrowdedAddressTakesTurnsAndSlowsNobodyElse(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		// 300 reads of 2 s through two connections take five minutes a round.
 		door, calm := r.host(radiosim.Web, "door.example"), r.host(radiosim.Shoutcast1, "calm.example")
@@ -252,6 +261,7 @@ func TestACrowdedAddressTakesTurnsAndSlowsNobodyElse(t *testing.T) {
 }
 
 func TestTimeLimits(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		hole, stall, drip := r.host(radiosim.Web, "hole.example"), r.host(radiosim.Web, "stall.example"), r.host(radiosim.Web, "drip.example")
 		r.net.BlackHole(hole.ip, true)
@@ -276,6 +286,7 @@ func TestTimeLimits(t *testing.T) {
 }
 
 func TestAtMostFiveRedirects(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Web, "radio.example")
 		for i := 1; i <= 6; i++ {
@@ -294,6 +305,7 @@ func TestAtMostFiveRedirects(t *testing.T) {
 }
 
 func TestOnlyAllowedAddressesAreDialled(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		allow     string
 		noContact bool
@@ -338,6 +350,7 @@ func TestOnlyAllowedAddressesAreDialled(t *testing.T) {
 }
 
 func TestTheDirectoryIsNeverAskedForAStream(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		directory, h := r.host(radiosim.Web, "de1.api.radio-browser.info"), r.host(radiosim.Web, "radio.example")
 		h.Override("/live", radiosim.Redirect(directory.url("/m3u/url/1234")))
@@ -349,6 +362,7 @@ func TestTheDirectoryIsNeverAskedForAStream(t *testing.T) {
 }
 
 func TestAStreamWithoutTitlesIsRarelyOpened(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Web, "radio.example")
 		h.SetMount("/mute", radiosim.Mount{NoMetadata: true})

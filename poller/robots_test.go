@@ -14,6 +14,7 @@ import (
 const keepOut = "User-agent: TunepingBot\nDisallow: /\n"
 
 func TestRobotsDecidesBeforeAnythingElseIsAsked(t *testing.T) {
+	t.Parallel()
 	const all, stream, none = "/robots.txt /live /status-json.xsl?mount=/live", "/robots.txt /live /live.xspf", "/robots.txt"
 	for robots, want := range map[string]string{
 		"":                                   all,
@@ -43,6 +44,7 @@ func TestRobotsDecidesBeforeAnythingElseIsAsked(t *testing.T) {
 }
 
 func TestRobotsOfEveryOriginOnTheWayIsObeyed(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		door, list, end := r.host(radiosim.Web, "door.example"), r.host(radiosim.Web, "list.example"), r.host(radiosim.Icecast, "end.example")
 		door.Override("/go", radiosim.Redirect(list.url("/a.pls")))
@@ -59,6 +61,7 @@ func TestRobotsOfEveryOriginOnTheWayIsObeyed(t *testing.T) {
 }
 
 func TestARedirectedRobotsFileSpeaksForTheFirstOrigin(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h, www := r.host(radiosim.Icecast, "radio.example"), r.host(radiosim.Web, "www.example")
 		h.Override(robotsPath, radiosim.Redirect(www.url("/rules.txt")))
@@ -79,6 +82,7 @@ func TestARedirectedRobotsFileSpeaksForTheFirstOrigin(t *testing.T) {
 }
 
 func TestAnUnreadableRobotsFileIsAPauseNotAnOptOut(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		answer radiosim.Response
 		pauses bool
@@ -114,6 +118,7 @@ func TestAnUnreadableRobotsFileIsAPauseNotAnOptOut(t *testing.T) {
 }
 
 func TestANewRuleIsSeenWithinTwelveHours(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		// None of these has its stream opened often: one is read by its page, one fails, one has no titles.
 		paged, failing, mute := r.host(radiosim.Icecast, "paged.example"), r.host(radiosim.Icecast, "failing.example"), r.host(radiosim.Web, "mute.example")
@@ -137,6 +142,7 @@ func TestANewRuleIsSeenWithinTwelveHours(t *testing.T) {
 }
 
 func TestCrawlDelaySpacesEveryRequestAndStarvesNobody(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		neighbour := r.hostAt(radiosim.Shoutcast1, "neighbour.example", h.ip, 8000)
@@ -165,6 +171,7 @@ func TestCrawlDelaySpacesEveryRequestAndStarvesNobody(t *testing.T) {
 }
 
 func TestAnOperatorCanHaveRobotsReadAtOnce(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h, stranger := r.host(radiosim.Web, "radio.example"), r.host(radiosim.Web, "stranger.example")
 		h.Configure(func(c *radiosim.Config) { c.Latency = 4 * time.Second })
@@ -185,6 +192,7 @@ func TestAnOperatorCanHaveRobotsReadAtOnce(t *testing.T) {
 }
 
 func TestALiftedOptOutIsNotRenewedFromAnOldRobotsFile(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Shoutcast1, "radio.example")
 		h.SetRobots(keepOut)

@@ -33,6 +33,7 @@ type actor struct {
 	*store.Station
 	front, back host
 	mount       string
+	playlist    bool
 }
 
 type span struct{ from, to time.Time }
@@ -46,6 +47,7 @@ type silence struct {
 
 // Run it with more seeds through TUNEPING_TEST_SEEDS.
 func TestEightDaysOfChance(t *testing.T) {
+	t.Parallel()
 	seeds, _ := strconv.ParseUint(os.Getenv("TUNEPING_TEST_SEEDS"), 10, 64)
 	for seed := range max(seeds, 1) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -77,6 +79,7 @@ func (s *scene) build() {
 		path := a.mount
 		if a.front = a.back; i%3 == 1 {
 			a.front, path = s.hosts[2+3*s.random.IntN(4)], fmt.Sprint("/go", i)
+			a.playlist = i%2 == 1
 			a.front.Override(path, []radiosim.Response{radiosim.Redirect(a.back.url(a.mount)), radiosim.PLS(a.back.url(a.mount))}[i%2])
 		}
 		a.Station = s.add(a.front.url(path))
@@ -196,7 +199,12 @@ func (s *scene) askByRefusal(h host) {
 		return radiosim.Response{Status: http.StatusForbidden}, true
 	}
 	for _, a := range s.stations {
-		if a.back.name == h.name {
+		switch {
+		case a.back.name != h.name:
+		case a.playlist:
+			// The entry may have expired, so the bot asks the playlist and then once more.
+			h.Override(a.mount, radiosim.Response{Status: http.StatusForbidden})
+		default:
 			h.OverrideFunc(a.mount, refuse)
 		}
 	}

@@ -34,6 +34,7 @@ func (r *rig) expectHistory(st *store.Station, mount string) {
 }
 
 func TestEachServerIsReadInItsCheapestWay(t *testing.T) {
+	t.Parallel()
 	type config = radiosim.Config
 	const pub = "/admin/publicstats.json"
 	for name, c := range map[string]struct {
@@ -98,6 +99,7 @@ func TestEachServerIsReadInItsCheapestWay(t *testing.T) {
 }
 
 func TestAzuraCastsOwnNoIndexRulesOutItsAPIAlone(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.AzuraCast, "radio.example")
 		h.SetRobots("")
@@ -111,6 +113,7 @@ func TestAzuraCastsOwnNoIndexRulesOutItsAPIAlone(t *testing.T) {
 }
 
 func TestAPageThatStopsWorkingIsReplaced(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		breakIt func(host)
 		within  time.Duration
@@ -136,6 +139,7 @@ func TestAPageThatStopsWorkingIsReplaced(t *testing.T) {
 }
 
 func TestAStreamThatNeverGivesATitleIsOpenedTwiceADay(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		kind   radiosim.Kind
 		mount  radiosim.Mount
@@ -170,6 +174,7 @@ func TestAStreamThatNeverGivesATitleIsOpenedTwiceADay(t *testing.T) {
 }
 
 func TestPlaylistsOfAnyKindLeadToTheStreamAndAreFetchedHourly(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		front, back := r.host(radiosim.Web, "front.example"), r.host(radiosim.Web, "back.example")
 		back.SetMount("/a", live("/a"))

@@ -13,6 +13,7 @@ import (
 )
 
 func TestOnePageIsReadOnceForAllItsStations(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		var stations []*store.Station
@@ -31,6 +32,7 @@ func TestOnePageIsReadOnceForAllItsStations(t *testing.T) {
 }
 
 func TestALargePageCostsNoMoreThanAnInStreamRead(t *testing.T) {
+	t.Parallel()
 	for name, filter := range map[string]bool{"with ?mount=": true, "without": false} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(r *rig) {
@@ -67,6 +69,7 @@ func TestALargePageCostsNoMoreThanAnInStreamRead(t *testing.T) {
 }
 
 func TestDiscoveryIsBoundedAndRemembersAMiss(t *testing.T) {
+	t.Parallel()
 	for _, status := range []int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden, http.StatusOK} {
 		simulate(t, func(r *rig) {
 			h := r.host(radiosim.Icecast, "radio.example")
@@ -92,6 +95,7 @@ func TestDiscoveryIsBoundedAndRemembersAMiss(t *testing.T) {
 }
 
 func TestDiscoveryTriesAtMostThreeURLsOfARoamingStream(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		door := r.host(radiosim.Web, "door.example")
 		var edges []host
@@ -110,6 +114,7 @@ func TestDiscoveryTriesAtMostThreeURLsOfARoamingStream(t *testing.T) {
 }
 
 func TestThePageIsFoundBesideTheMount(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		h.Configure(func(c *radiosim.Config) { c.StatusPrefix = "/listen/ferry" })
@@ -120,6 +125,7 @@ func TestThePageIsFoundBesideTheMount(t *testing.T) {
 }
 
 func TestAPageThatOmitsOrContradictsAMountIsNotItsSource(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		h.SetMount("/hidden", radiosim.Mount{Title: "A - Hidden", Hidden: true, MetaInt: 64})
@@ -142,6 +148,7 @@ func TestAPageThatOmitsOrContradictsAMountIsNotItsSource(t *testing.T) {
 }
 
 func TestChangingSourceNeverRepeatsAPlay(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		// The page doubles this encoding and cuts the title at its quote; the stream lags behind.
@@ -173,6 +180,7 @@ func TestChangingSourceNeverRepeatsAPlay(t *testing.T) {
 }
 
 func TestAMountThatGoesOffAirReturnsToItsPage(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		h := r.host(radiosim.Icecast, "radio.example")
 		st := r.station(h, "/live")
@@ -186,20 +194,26 @@ func TestAMountThatGoesOffAirReturnsToItsPage(t *testing.T) {
 	})
 }
 
-func TestTheOperatorsOwnEndpointIsUsed(t *testing.T) {
+func TestAPageThatListsNobodyKeepsItsInterval(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
-		front, back := r.host(radiosim.Web, "front.example"), r.host(radiosim.Icecast, "back.example")
-		st := r.station(front, "/listen")
-		back.SetMount("/source", radiosim.Mount{Title: "From - Preferred"})
-		r.wait(5 * time.Minute)
-		_, err := r.store.Correct(st.ID, store.Details{StatusURL: r.parse(back.url(statusPath))}, store.FieldStatusURL, 0)
-		r.check(err)
-		r.wait(2 * time.Minute)
-		start := time.Now()
-		r.restart()
-		r.wait(20 * time.Minute)
-		r.expect("title", r.onAir(st).Text, "From - Preferred")
-		r.expectEvery("the endpoint", times(back.Where(func(req radiosim.Request) bool { return req.Target == statusPath })), 20*time.Second, 50)
-		r.expectCount("requests to the stream's server", len(front.RequestsSince(start)), 0, 0)
+		h := r.host(radiosim.Icecast, "radio.example")
+		h.Configure(func(c *radiosim.Config) { c.Latency = 200 * time.Millisecond })
+		for i := range 2 {
+			h.SetMount(fmt.Sprint("/listed", i), live("/x"))
+		}
+		for i := range 60 {
+			m := live("/h")
+			m.Hidden = true
+			h.SetMount(fmt.Sprint("/h", i), m)
+			r.add(h.url(fmt.Sprint("/h", i)))
+			r.wait(3 * time.Second)
+		}
+		r.wait(time.Minute)
+		asked := h.Where(func(q radiosim.Request) bool { return q.Path() == statusPath })
+		between := gaps(times(asked))
+		if slices.Min(between) < 18*time.Second {
+			t.Errorf("%d requests, gaps %v: %s", len(asked), between[:min(12, len(between))], targets(asked[:min(12, len(asked))]))
+		}
 	})
 }

@@ -36,6 +36,7 @@ type streamRecord struct {
 	Page          streamurl.URL                 `json:"page,omitzero"`
 	Mount         string                        `json:"mount,omitempty"`
 	MountID       int                           `json:"mount_id,omitempty"`
+	Pinned        bool                          `json:"pinned,omitempty"` // Mount is as the operator's own page calls it
 	Trusted       bool                          `json:"trusted,omitempty"`
 	Disagreements int                           `json:"disagreements,omitempty"`
 	Misses        [policy.MaxDiscoveryURLs]miss `json:"misses,omitzero"`
@@ -69,6 +70,7 @@ type stream struct {
 
 	playing
 	shortcut shortcut
+	reached  streamurl.URL // Final with its query, which a robots.txt rule may depend on
 
 	// spent is the traffic that Meter has not taken in yet.
 	spent        int
@@ -174,6 +176,7 @@ func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
 		s.Mirror += s.Failures
 	}
 	s.Failures, s.FailingSince, s.FailingFrom = 0, time.Time{}, 0
+	s.reached = out.Stream
 	if final := out.Stream.At(out.Stream.Path()); final != s.Final {
 		s.Final = final
 		p.register(s)
@@ -195,6 +198,8 @@ func (s *stream) judgeSilence(heard *hearing, err error) {
 	switch {
 	case s.current && !heard.Ad:
 		return
+	case err != nil && heard.IsHLS():
+		patience, reason = policy.SegmentPatience, err.Error()
 	case err != nil:
 		patience, reason = 0, err.Error()
 	case heard.Ad:

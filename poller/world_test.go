@@ -16,6 +16,7 @@ import (
 )
 
 func TestADirectoryOfEveryKindGetsItsOwnTitles(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(r *rig) {
 		records, err := radiosim.DirectoryForTests(1200)
 		r.check(err)

@@ -29,14 +29,14 @@ type Synced struct {
 	Unlisted int `json:"unlisted"`
 }
 
-// Sync takes in the directory's stations, all or none. A new one waits, unseen, until Take. chosen says
+// Sync takes in the directory's stations, which all have ids, or none of them. A new one waits, unseen, until Take. chosen says
 // whether the admin wants list[i]. Stations that list lacks are only dropped when it is complete.
 // Corrections, opt-outs and the admin's removals all stand.
 func (s *Store) Sync(list []Details, chosen func(i int) bool, complete bool) (result Synced, err error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	staged, seen := map[StationNum]*Station{}, map[string]bool{}
-	byURL, next := s.stationsByURL(list), StationNum(len(s.slots))
+	next := StationNum(len(s.slots))
 	unlist := func(st Station) {
 		if st.Listing == Listed {
 			// Without history, there is nothing to show of it.
@@ -47,14 +47,10 @@ func (s *Store) Sync(list []Details, chosen func(i int) bool, complete bool) (re
 	}
 	for i := range list {
 		d := &list[i]
-		old, key := byURL[d.URL], d.URL.String()
-		if d.ID != "" {
-			old, key = nil, strings.ToLower(d.ID)
-			if sl := s.byID[key]; sl != nil {
-				old = sl.station
-			}
-		} else if old != nil {
-			key = strings.ToLower(old.ID)
+		var old *Station
+		key := strings.ToLower(d.ID)
+		if sl := s.byID[key]; sl != nil {
+			old = sl.station
 		}
 		repeated := seen[key]
 		switch seen[key] = true; {
@@ -65,7 +61,7 @@ func (s *Store) Sync(list []Details, chosen func(i int) bool, complete bool) (re
 			staged[next] = st
 			next++
 			result.Added++
-		case !chosen(i) && old.Listing >= Listed && !old.Followed:
+		case !chosen(i) && old.Listing >= Listed && !old.Followed && s.refuses(nil, d) == nil:
 			unlist(*old)
 		default:
 			st, _ := merge(old, d)

@@ -30,14 +30,11 @@ func (s *Store) Exclude(list ...Exclusion) ([]*Station, error) {
 		added = append(added, &e)
 	}
 	var out []*Station
-	var covered []*slot
 	fresh := newExclusionIndex(added...)
-	for _, sl := range s.slots[1:] {
-		if fresh.coveringSlot(sl) != nil {
-			covered = append(covered, sl)
-			if sl.excluded = true; !sl.hidden {
-				sl.hidden, out = true, append(out, sl.station)
-			}
+	covered := s.covered(&fresh)
+	for _, sl := range covered {
+		if sl.excluded = true; !sl.hidden {
+			sl.hidden, out = true, append(out, sl.station)
 		}
 	}
 	s.mu.Unlock()
@@ -136,9 +133,14 @@ func (s *Store) ExclusionOf(num StationNum) *Exclusion {
 }
 
 // Covered lists the stations, hidden and removed ones too, that the given exclusions cover or would cover.
-func (s *Store) Covered(list ...*Exclusion) []*Station {
+func (s *Store) Covered(list ...*Exclusion) (stations []*Station) {
 	x := newExclusionIndex(list...)
-	return s.stationsWhere(func(sl *slot) bool { return x.coveringSlot(sl) != nil })
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, sl := range s.covered(&x) {
+		stations = append(stations, sl.station)
+	}
+	return stations
 }
 
 func (s *Store) loadExclusions(tx *bolt.Tx) error {

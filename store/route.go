@@ -38,14 +38,14 @@ func (s *Store) Led(stations []StationNum, hops []Hop, reached bool) error {
 			route = union(places, sl.route)
 			route = route[:min(len(route), maxRoute)]
 		}
-		if slices.Equal(sl.route, route) {
-			continue
+		if !slices.Equal(sl.route, route) {
+			sl.route, sl.routeUnsaved = route, true
+			if s.byHost.note(sl); s.exclusions.coveringSlot(sl) != nil {
+				sl.excluded, sl.hidden, out = true, true, append(out, sl)
+			}
 		}
-		sl.route = route
-		if s.exclusions.coveringSlot(sl) != nil {
-			sl.excluded, sl.hidden, out = true, true, append(out, sl)
-		} else if now.Sub(sl.routeSaved) >= routeSaveEvery {
-			sl.routeSaved = now
+		if sl.routeUnsaved && now.Sub(sl.routeSaved) >= routeSaveEvery {
+			sl.routeSaved, sl.routeUnsaved = now, false
 			s.queue.markRoute(sl)
 		}
 	}
@@ -57,6 +57,17 @@ func (s *Store) Led(stations []StationNum, hops []Hop, reached bool) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	return errors.Join(s.db.Update(func(tx *bolt.Tx) error { return s.putRoutes(tx, out) }), s.recount())
+}
+
+// markRoutes queues the routes that were waiting for their hour.
+func (s *Store) markRoutes() {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, sl := range s.slots[1:] {
+		if sl.routeUnsaved {
+			s.queue.markRoute(sl)
+		}
+	}
 }
 
 func (s *Store) putRoutes(tx *bolt.Tx, slots []*slot) error {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,8 +38,10 @@ type slot struct {
 	twin      *slot // the station before it that has the same URL
 	uncounted bool  // its plays are missing from the play counts; follows counts
 
-	route      []place // where its URL last led
-	routeSaved time.Time
+	route        []place // where its URL last led
+	routeSaved   time.Time
+	routeUnsaved bool
+	hosts        []string // under which it is in the host index
 
 	onAir    record // its newest play, if title is not 0
 	lastSeen uint32
@@ -55,10 +58,19 @@ func (sl *slot) counts() bool {
 	return !sl.hidden && twin == nil
 }
 
+// linkTwins also lends a route to the stations that have none yet, so that a new id for a URL that leads to an
+// excluded place is out from the start.
 func (s *Store) linkTwins() {
 	last := make(map[streamurl.URL]*slot, len(s.slots))
 	for _, sl := range s.slots[1:] {
-		sl.twin, last[sl.station.URL] = last[sl.station.URL], sl
+		if sl.twin, last[sl.station.URL] = last[sl.station.URL], sl; sl.twin != nil && sl.route == nil {
+			sl.route = sl.twin.route
+		}
+	}
+	for _, sl := range slices.Backward(s.slots[1:]) {
+		if s.byHost.note(sl); sl.twin != nil && sl.twin.route == nil {
+			sl.twin.route = sl.route
+		}
 	}
 }
 

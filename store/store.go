@@ -56,6 +56,7 @@ type Store struct {
 
 	slots      []*slot // by StationNum; 0 is unused
 	byID       map[string]*slot
+	byHost     hostIndex
 	exclusions exclusionIndex
 	dict       dictionary
 	hot        []record // the plays still in the log, oldest first
@@ -84,7 +85,7 @@ func Open(dir string, options Options) (*Store, error) {
 	}
 	s := &Store{
 		dir: dir, options: options, db: db, seed: maphash.MakeSeed(),
-		slots: []*slot{{}}, byID: map[string]*slot{},
+		slots: []*slot{{}}, byID: map[string]*slot{}, byHost: hostIndex{},
 		changed: make(chan struct{}, 1),
 		queue:   queue{rows: map[rowKey]*[]byte{}, wake: make(chan struct{}, 1)},
 	}
@@ -151,6 +152,7 @@ func (s *Store) Dir() string { return s.dir }
 
 // Close commits what is waiting and releases the data directory.
 func (s *Store) Close() error {
+	s.markRoutes()
 	return errors.Join(s.Flush(), s.checkpoint(), s.closeFiles())
 }
 

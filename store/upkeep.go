@@ -20,7 +20,9 @@ type DirectoryState struct {
 	// Records is the size of the last answer that was believed whole.
 	Records      int       `json:"records"`
 	SmallerSince time.Time `json:"smaller_since,omitzero"`
-	Problem      string    `json:"problem,omitempty"`
+	// NotBefore is the Retry-After of mirrors, by origin.
+	NotBefore map[string]time.Time `json:"not_before,omitempty"`
+	Problem   string               `json:"problem,omitempty"`
 }
 
 // Single is a table of one record.

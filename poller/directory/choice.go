@@ -39,7 +39,12 @@ func checkCountry(text string) (string, error) {
 	return "", fmt.Errorf("%q is not a country; give its two-letter code, such as DE", text)
 }
 
-func (c Choice) choose(s *store.Store, list []store.Details) []bool {
+// choose gives no places away while the list is not whole, since the stations that it lacks keep theirs.
+func (c Choice) choose(s *store.Store, list []store.Details, whole bool) []bool {
+	placed := map[string]bool{}
+	for _, st := range append(s.Stations(), s.WaitingStations()...) {
+		placed[st.ID] = st.Wanted()
+	}
 	type entry struct{ index, popularity int }
 	var matching []entry
 	for i := range list {
@@ -48,8 +53,9 @@ func (c Choice) choose(s *store.Store, list []store.Details) []bool {
 			c.Tags != nil && !slices.ContainsFunc(d.Tags, func(tag string) bool { return slices.Contains(c.Tags, fold.Key(tag)) }) {
 			continue
 		}
-		st, shown := s.Station(d.ID)
-		matching = append(matching, entry{i, store.Claim(d.Popularity(), shown && st.Wanted())})
+		if whole || c.MaxStations == 0 || placed[d.ID] {
+			matching = append(matching, entry{i, store.Claim(d.Popularity(), placed[d.ID])})
+		}
 	}
 	if c.MaxStations > 0 && len(matching) > c.MaxStations {
 		slices.SortStableFunc(matching, func(a, b entry) int { return cmp.Compare(b.popularity, a.popularity) })

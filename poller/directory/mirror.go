@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -12,7 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tuneping/tuneping/optout/refusal"
 	"github.com/tuneping/tuneping/poller/wire"
+	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
 
@@ -51,8 +54,14 @@ func (s *Syncer) discover(ctx context.Context) (mirrors []streamurl.URL) {
 	return mirrors
 }
 
+type waitError struct{ until time.Time }
+
+func (e waitError) Error() string {
+	return "it asked us to wait until " + e.until.UTC().Format(time.RFC3339)
+}
+
 // download tries one mirror after another.
-func (s *Syncer) download(ctx context.Context) (*File, error) {
+func (s *Syncer) download(ctx context.Context, state *store.DirectoryState) (*File, error) {
 	config, mirrors := s.Wire, s.Source.mirrors
 	switch {
 	case mirrors != nil:
@@ -71,9 +80,19 @@ func (s *Syncer) download(ctx context.Context) (*File, error) {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	var faults []string
+	waits := map[string]time.Time{}
+	maps.Copy(waits, state.NotBefore)
+	maps.DeleteFunc(waits, func(_ string, until time.Time) bool { return until.Before(time.Now()) })
+	state.NotBefore = waits
 	for _, mirror := range mirrors {
-		f, err := s.fetchAll(ctx, client, mirror)
-		if err == nil || ctx.Err() != nil {
+		var f *File
+		var err error = waitError{waits[mirror.Origin()]}
+		if _, waiting := waits[mirror.Origin()]; !waiting {
+			f, err = s.fetchAll(ctx, client, mirror)
+		}
+		if wait, asked := errors.AsType[waitError](err); asked {
+			waits[mirror.Origin()] = wait.until
+		} else if err == nil || ctx.Err() != nil {
 			return f, err
 		}
 		faults = append(faults, mirror.Authority()+": "+err.Error())
@@ -128,6 +147,9 @@ func (s *Syncer) fetch(ctx context.Context, client *http.Client, target string) 
 		return nil, err
 	}
 	defer resp.Body.Close()
+	if wait, asked := refusal.RetryAfter(refusal.Answer{Status: resp.StatusCode, Header: resp.Header}, time.Now()); asked {
+		return nil, waitError{time.Now().Add(wait)}
+	}
 	if resp.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("it answered %d", resp.StatusCode)
 	}

@@ -7,6 +7,8 @@ import (
 	"net"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller/policy"
 	"github.com/tuneping/tuneping/poller/wire"
@@ -74,7 +76,7 @@ func (s *Syncer) sync(ctx context.Context, state *store.DirectoryState) (err err
 	if s.Source.file != "" {
 		f, err = s.Source.readFile()
 	} else {
-		f, err = s.download(ctx)
+		f, err = s.download(ctx, state)
 	}
 	if err != nil {
 		return err
@@ -83,7 +85,13 @@ func (s *Syncer) sync(ctx context.Context, state *store.DirectoryState) (err err
 	// The loss of one station is never sharp, however short the list.
 	whole := records > 0 && (records*100 >= state.Records*leastPercent || records == state.Records-1 ||
 		!state.SmallerSince.IsZero() && now.Sub(state.SmallerSince) >= smallerFor)
-	chosen := s.Choice.choose(s.Store, f.Stations)
+	for i := range f.Stations {
+		// An id of its own lets a station keep a corrected URL.
+		if d := &f.Stations[i]; d.ID == "" {
+			d.ID = uuid.NewSHA1(uuid.NameSpaceURL, []byte(d.URL.String())).String()
+		}
+	}
+	chosen := s.Choice.choose(s.Store, f.Stations, whole)
 	done, err := s.Store.Sync(f.Stations, func(i int) bool { return chosen[i] }, whole)
 	if err != nil {
 		return err

@@ -312,3 +312,59 @@ func TestTheChoiceNarrowsAFile(t *testing.T) {
 		}
 	})
 }
+
+func TestAStationThatMovesToAnExcludedHostIsOut(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.list = entries(3)
+		r.start()
+		st, _ := r.Store.Station(id(0))
+		r.Store.Record(store.Reading{Station: st.Num, At: time.Now(), Title: store.Title{Raw: "A - B", Text: "A - B"}, Method: "icy", Interval: time.Minute})
+		r.check(r.Store.Flush())
+		_, err := r.Store.Exclude(store.Exclusion{Scope: store.ScopeDomain, Target: "out.example", Cause: store.CauseAdmin, At: time.Now()})
+		r.check(err)
+		r.set(func() { r.list[0].URL = "http://out.example/live" })
+		r.wait(25 * time.Hour)
+		r.expect("stations shown", r.names(), "S1 S2")
+	})
+}
+
+func TestAMirrorsRetryAfterHolds(t *testing.T) {
+	simulate(t, func(r *rig) {
+		for _, m := range r.mirrors {
+			m.Override(listPath, radiosim.RetryAfter(http.StatusTooManyRequests, "86400"))
+		}
+		r.start()
+		r.wait(12 * time.Hour)
+		if n := r.mirrors[0].Count(); n > 1 {
+			t.Errorf("%d requests inside Retry-After", n)
+		}
+	})
+}
+
+func TestMaxStationsHoldsOnAShortAnswer(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.Choice.MaxStations = 5
+		r.start()
+		r.set(func() { r.list = entries(20) })
+		r.wait(25 * time.Hour)
+		if names := r.names(); len(strings.Fields(names)) > 5 {
+			t.Errorf("read with a limit of 5: %s", names)
+		}
+	})
+}
+
+func TestACorrectedURLOutlastsAFileWithoutIDs(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "stations.m3u")
+	if err := os.WriteFile(file, []byte("#EXTINF:-1,One\nhttp://old.example/\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	simulate(t, func(r *rig) {
+		r.settings("127.0.0.0/8", file)
+		r.start()
+		st := r.Store.Stations()[0]
+		_, err := r.Store.Correct(st.ID, store.Details{URL: st.URL.At("/new")}, store.FieldURL, 0)
+		r.check(err)
+		r.start()
+		r.expect("stations", r.names()+" "+r.Store.Stations()[0].URL.Target, "One /new")
+	})
+}

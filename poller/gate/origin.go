@@ -113,11 +113,23 @@ func (t *trip) pace(ctx context.Context, o *origin, forRobots bool) (done func(s
 		return sleepUntil(ctx, record.LastRequest.Add(spacing))
 	}
 
-	queues := []*semaphore.Weighted{o.turn, o.line}
-	if forRobots {
-		queues = queues[1:]
+	// A visit keeps its turn from one hop to the next, or the queue would outlast the tokens that it is handed.
+	if !forRobots && t.turn != o {
+		if err := o.turn.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		t.turn = o
 	}
-	var held []*semaphore.Weighted
+	// The first wait leaves the line free for robots.txt.
+	if !forRobots {
+		err = wait()
+	}
+	if err == nil {
+		err = o.line.Acquire(ctx, 1)
+	}
+	if err != nil {
+		return nil, err
+	}
 	done = func(sent bool) {
 		if sent {
 			g.editOrigin(o, func() {
@@ -128,18 +140,18 @@ func (t *trip) pace(ctx context.Context, o *origin, forRobots bool) (done func(s
 				}
 			})
 		}
-		for _, queue := range held {
-			queue.Release(1)
-		}
+		o.line.Release(1)
 	}
-	for _, queue := range queues {
-		if err = queue.Acquire(ctx, 1); err == nil {
-			held, err = append(held, queue), wait()
-		}
-		if err != nil {
-			done(false)
-			return nil, err
-		}
+	if err := wait(); err != nil {
+		done(false)
+		return nil, err
 	}
 	return done, nil
+}
+
+func (t *trip) endTurn() {
+	if t.turn != nil {
+		t.turn.turn.Release(1)
+		t.turn = nil
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,8 +33,9 @@ type Visit struct {
 	StatusPage bool
 	// Direct takes a redirect for a missing page. MayBeAudio reads a status page as sparingly as a stream.
 	Direct, MayBeAudio bool
-	// MayExpire marks an HLS variant that an earlier visit found. Its 401 or 403 is no refusal.
-	MayExpire bool
+	// Lead is set where URL is a playlist's entry from an earlier visit: it is the way there. Such a URL may
+	// have expired, so its 401 or 403 is no refusal.
+	Lead []store.Hop
 	// Since is when the stations came, or came back. An older robots.txt is read again before it opts them out.
 	Since time.Time
 	// Patience is how long to wait for a connection to a busy address.
@@ -61,6 +63,8 @@ type Outcome struct {
 	Hops []store.Hop
 	// Stream is the last of them that is no segment. Entry is the last that a playlist named.
 	Stream, Entry streamurl.URL
+	// Lead is the hops before Entry.
+	Lead []store.Hop
 	// Sent is when the last of them was dialled, or zero if none was. Bytes is their traffic.
 	Sent  time.Time
 	Bytes int
@@ -82,7 +86,20 @@ type trip struct {
 	gate    *Gate
 	urgent  bool // an operator is waiting for robots.txt
 	segment bool // the way has reached an HLS segment
-	out     Outcome
+	// handed is when we were given the present URL, if it may hold a token.
+	handed time.Time
+	// laterNoIndex came after a status page's redirect, which may have led to any page. It counts if that is a status page.
+	laterNoIndex string
+	turn         *origin // whose turn under a Crawl-delay it holds
+	out          Outcome
+}
+
+// tokenLife is the least that a token in a URL is taken to last.
+const tokenLife = 25 * time.Second
+
+// mayHaveExpired reports whether a 401 or 403 could be our own doing, by asking late.
+func (t *trip) mayHaveExpired() bool {
+	return t.Lead != nil || !t.handed.IsZero() && time.Since(t.handed) > tokenLife
 }
 
 func (g *Gate) newTrip(v Visit) *trip {
@@ -108,12 +125,15 @@ func (t *trip) yield() {
 func (g *Gate) Visit(ctx context.Context, v Visit) Outcome {
 	t := g.newTrip(v)
 	t.out.Err = t.follow(ctx)
+	if t.endTurn(); t.out.Err == nil {
+		t.out.NoIndex = cmp.Or(t.out.NoIndex, t.laterNoIndex)
+	}
 	if !v.StatusPage {
 		nums := make([]store.StationNum, len(v.Stations))
 		for i, st := range v.Stations {
 			nums[i] = st.Num
 		}
-		if err := g.Store.Led(nums, t.out.Hops, t.out.Err == nil); err != nil {
+		if err := g.Store.Led(nums, slices.Concat(v.Lead, t.out.Hops), t.out.Err == nil); err != nil {
 			t.out.Err = errors.Join(t.out.Err, err)
 		}
 	}
@@ -131,6 +151,9 @@ func (t *trip) follow(ctx context.Context) error {
 			return err
 		}
 		o := t.gate.origin(u.Origin())
+		if t.turn != o {
+			t.endTurn()
+		}
 		if err := t.obeyRobots(ctx, o, hop); err != nil {
 			return err
 		}
@@ -159,21 +182,26 @@ func (t *trip) follow(ctx context.Context) error {
 			return fmt.Errorf("it leads to a URL that cannot be used: %w", err)
 		}
 		if t.segment = t.segment || next.Segment; playlists > before && !t.segment {
-			t.out.Entry = u
+			t.out.Entry, t.out.Lead = u, t.out.Hops
+		}
+		if t.handed = (time.Time{}); playlists > before || u.Target != u.Path() {
+			t.handed = time.Now()
 		}
 	}
 }
 
 // heed returns nil for a success or redirect that may be used.
 func (t *trip) heed(u streamurl.URL, answer refusal.Answer) error {
-	if evidence, refused := refusal.Refused(answer); refused && !t.StatusPage && !t.MayExpire {
+	if evidence, refused := refusal.Refused(answer); refused && !t.StatusPage && !t.mayHaveExpired() {
 		return t.optOut(store.CauseRefusal, evidence, u)
 	}
 	if answer.Status < http.StatusBadRequest {
 		if evidence, found := refusal.NoIndex(answer.Header, policy.RobotsToken, time.Now()); found && !t.StatusPage {
 			return t.optOut(store.CauseNoIndex, evidence, u)
-		} else if found {
+		} else if found && u == t.URL {
 			t.out.NoIndex = evidence
+		} else if found {
+			t.laterNoIndex = evidence
 		}
 	}
 	if answer.Status < http.StatusMultipleChoices || location(answer) != "" && !t.Direct {

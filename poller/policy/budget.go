@@ -75,7 +75,8 @@ func NewRoom(budget, spent int64, now time.Time, reserved float64) *Room {
 func (r *Room) Fits(m Meter, taken bool) bool {
 	feared := m.Cost * (1 + 0.3*max(0, 1-m.Weight/(24*time.Hour).Seconds()))
 	fits := taken && r.used+m.Cost <= r.keep || !r.closed && r.feared+feared <= r.admit
-	if r.closed = r.closed || !fits; fits {
+	// One dear stream must not shut out all that come after it.
+	if r.closed = r.closed || !fits && r.feared > 0.95*r.admit; fits {
 		r.used, r.feared = r.used+m.Cost, r.feared+feared
 	}
 	return fits

@@ -75,7 +75,9 @@ const (
 const (
 	// AdvertPatience is short because each read of a pre-roll may count as an advert heard.
 	AdvertPatience = 30 * time.Minute
-	BlankPatience  = 6 * time.Hour
+	// SegmentPatience allows for a few HLS segments without a tag.
+	SegmentPatience = 3 * time.Minute
+	BlankPatience   = 6 * time.Hour
 )
 
 // How long the connection log is kept.
