@@ -161,8 +161,11 @@ func (p *Poller) review(waiting []*store.Station) (take []*store.Station) {
 			meter = s.Meter
 		}
 		fits := l.Budget == 0 || room.Fits(meter, s != nil && s.Taken)
+		if fits && (s == nil || s.Health.State != store.StatePaused) {
+			l.rate += meter.Cost
+		}
 		if fits {
-			l.rate, take = l.rate+meter.Cost, append(take, c.waiting...)
+			take = append(take, c.waiting...)
 		} else if c.standing <= 1+int(store.ByAdmin) {
 			short++
 		}
