@@ -73,7 +73,7 @@ func (p *Poller) meter() {
 		}
 		s.Meter, s.spent = s.Meter.Add(s.spent, span), 0
 		// After a crash, old figures would have stations dropped and then taken again.
-		if p.ledger.Budget > 0 && math.Abs(s.Meter.Cost-s.storedCost) > s.storedCost/20+1 {
+		if p.ledger.Budget > 0 && math.Abs(s.Meter.Cost-s.saved.cost) > s.saved.cost/20+1 {
 			p.saveStream(s, true)
 		}
 	}

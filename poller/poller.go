@@ -3,6 +3,7 @@ package poller
 
 import (
 	"context"
+	"hash/maphash"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -47,6 +48,7 @@ type Poller struct {
 	gate     *gate.Gate
 	schedule *schedule
 	chance   func() float64
+	hashSeed maphash.Seed
 
 	streamRows store.Table[streamRecord]
 	pageRows   store.Table[pageRecord]
@@ -66,7 +68,7 @@ type Poller struct {
 func New(config Config) (*Poller, error) {
 	p := &Poller{
 		store: config.Store, optOuts: config.OptOuts, alerts: config.Alerts,
-		schedule: newSchedule(workerLimit()), chance: newChance(config.Seed),
+		schedule: newSchedule(workerLimit()), chance: newChance(config.Seed), hashSeed: maphash.MakeSeed(),
 		streamRows: store.NewTable[streamRecord](config.Store, "streams"),
 		pageRows:   newPageRows(config.Store),
 		runRows:    store.NewTable[runRecord](config.Store, "run"),

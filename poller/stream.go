@@ -2,6 +2,7 @@ package poller
 
 import (
 	"context"
+	"hash/maphash"
 	"time"
 
 	"github.com/tuneping/tuneping/poller/gate"
@@ -54,11 +55,24 @@ type streamTimes struct {
 	Meter policy.Meter `json:"meter,omitzero"`
 }
 
+// savedRecord is enough of the stored record to tell whether it must be written again.
+type savedRecord struct {
+	hash uint64 // of all but its streamTimes
+	due  time.Time
+	cost float64
+}
+
+func (p *Poller) summarise(record streamRecord) savedRecord {
+	times := record.streamTimes
+	record.streamTimes = streamTimes{}
+	return savedRecord{maphash.Comparable(p.hashSeed, record), times.Due, times.Meter.Cost}
+}
+
 // stream is one stream URL, read once for all the stations that list it.
 type stream struct {
 	visitor
 	streamRecord
-	saved streamRecord
+	saved savedRecord
 
 	url      streamurl.URL
 	stations []*store.Station // replaced, never changed
@@ -75,7 +89,6 @@ type stream struct {
 	// spent is the traffic that Meter has not taken in yet.
 	spent        int
 	meteredWay   string
-	storedCost   float64
 	storedHealth store.Health
 
 	page *page
@@ -111,14 +124,12 @@ func (p *Poller) saveStream(s *stream, always bool) {
 		s.storedHealth = health
 		p.store.StreamHealth().Put(s.url.String(), health)
 	}
-	if !always {
-		// A due time beyond what a restart after a crash would choose must not be lost.
-		far := s.Due != s.saved.Due && time.Until(s.Due) > 2*policy.IdleInterval
-		if s.saved.streamTimes = s.streamTimes; s.saved == s.streamRecord && !far {
-			return
-		}
+	now := p.summarise(s.streamRecord)
+	// A due time beyond what a restart after a crash would choose must not be lost.
+	if far := now.due != s.saved.due && time.Until(s.Due) > 2*policy.IdleInterval; !always && !far && now.hash == s.saved.hash {
+		return
 	}
-	s.saved, s.storedCost = s.streamRecord, s.Meter.Cost
+	s.saved = now
 	record := s.streamRecord
 	if record.Health.State == "" || record.Health.State == store.StateNew || record.Health.State == store.StatePaused && record.Health.NextTry.IsZero() {
 		record.Due = time.Time{} // nothing was asked, so nothing need be waited for

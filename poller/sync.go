@@ -140,7 +140,7 @@ func (p *Poller) loadStream(stations []*store.Station) (*stream, error) {
 	if s.streamRecord, _, err = p.streamRows.Get(url.String()); err != nil {
 		return nil, err
 	}
-	s.saved, s.changed, s.titled, s.storedCost = s.streamRecord, s.FirstRead, now, s.Meter.Cost
+	s.saved, s.changed, s.titled = p.summarise(s.streamRecord), s.FirstRead, now
 	if s.storedHealth, _, err = p.store.StreamHealth().Get(url.String()); err != nil {
 		return nil, err
 	}
