@@ -60,13 +60,6 @@ func (f *Fleet) Close() {
 	}
 }
 
-// OnRequest calls callback as each connection to any of the servers ends.
-func (f *Fleet) OnRequest(callback func(Request)) {
-	for _, h := range f.hosts {
-		h.OnRequest(callback)
-	}
-}
-
 // placement spreads stations over servers. Of each ten, five have a status page.
 func placement(i int) hostID {
 	round := i / 10
