@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -62,6 +63,18 @@ func TestEndpoints(t *testing.T) {
 		if err != nil || strings.Join(got, " ") != c[2] {
 			t.Errorf("%s %q: got %q, %v; want %q", c[0], c[1], got, err, c[2])
 		}
+	}
+}
+
+func TestTheXSPFOfARealIcecast(t *testing.T) {
+	recording, err := os.ReadFile("../../testdata/icecast/mount-xspf.http")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, body, _ := strings.Cut(string(recording), "\r\n\r\n")
+	got, err := EndpointAt(mustURL(t, "http://h.example/a.mp3.xspf")).Read(strings.NewReader(body))
+	if want := (Mount{Path: "/a.mp3", Name: "Radio Quillon", Raw: "Oska Tern - a", Sole: true}); err != nil || !slices.Equal(got, []Mount{want}) {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
