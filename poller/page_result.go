@@ -114,10 +114,11 @@ func (p *Poller) doubtStandingTitle(s *stream) {
 
 // leavePlatform has the streams take over at once, since a platform's API is another server than theirs.
 func (p *Poller) leavePlatform(pg *page) {
+	if !pg.endpoint.Platform {
+		return
+	}
 	for s := range pg.members {
-		if pg.endpoint.Platform {
-			p.distrust(s, p.within(time.Now(), policy.StatusInterval))
-		}
+		p.distrust(s, p.within(time.Now(), policy.StatusInterval))
 	}
 }
 

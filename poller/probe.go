@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,9 +70,7 @@ func probe(ctx context.Context, g *gate.Gate, u streamurl.URL, client *wire.Clie
 		r.Redirects = append(r.Redirects, hop.URL.String())
 	}
 	for _, step := range r.Steps {
-		if step.Kind == "robots" {
-			r.Robots = strings.TrimSuffix(strings.Fields(step.Text)[0], ",")
-		}
+		r.Robots = cmp.Or(step.Robots, r.Robots)
 	}
 	switch {
 	case out.Err != nil:
@@ -118,8 +117,8 @@ func (r *prober) tryPages(ctx context.Context, heard *hearing, stream streamurl.
 			continue
 		}
 		var read pageRead
-		mount, endpoint, preferred := reader.MountAt(u, stream), reader.EndpointAt(u), u == r.station.StatusURL
 		visit := pageVisit(u, &read)
+		mount, endpoint, preferred := reader.MountAt(u, stream), &read.endpoint, u == r.station.StatusURL
 		if endpoint.One != nil && !preferred {
 			if one := endpoint.One(u, reader.Mount{Path: mount}); one.Path() == u.Path() {
 				visit.URL = one
@@ -140,7 +139,7 @@ func (r *prober) tryPages(ctx context.Context, heard *hearing, stream streamurl.
 			refuseServed(r.gate.OptOuts, u, out.NoIndex, r.visit.Stations)
 			r.Report = trace.Report{Steps: r.Steps, Redirects: r.Redirects, Bytes: r.Bytes, Problem: "its status page opts it out with " + out.NoIndex}
 			return
-		case !preferred && compare(heard, listed, &endpoint, mount) != agrees:
+		case !preferred && compare(heard, listed, endpoint, mount) != agrees:
 			r.step("verdict", u, "it says %q, which the stream does not confirm", listed.Raw)
 		default:
 			r.step("verdict", u, "it says %q, and would be read in place of the stream", listed.Raw)

@@ -1,9 +1,6 @@
 package store
 
-import (
-	"bytes"
-	"strings"
-)
+import "strings"
 
 // Listing is a station's standing with the directory.
 type Listing uint8
@@ -23,14 +20,10 @@ const (
 func (st *Station) Wanted() bool { return st.Listing != Unlisted || st.Followed }
 
 // Synced counts what a sync did.
-type Synced struct {
-	Added    int `json:"added"`
-	Updated  int `json:"updated"`
-	Unlisted int `json:"unlisted"`
-}
+type Synced struct{ Added, Updated, Unlisted int }
 
-// Sync takes in the directory's stations, which all have ids, or none of them. A new one waits, unseen, until Take. chosen says
-// whether the admin wants list[i]. Stations that list lacks are only dropped when it is complete.
+// Sync takes in the directory's stations in one commit. Each must have an id. A new one waits, unseen, until Take.
+// chosen says whether the admin wants list[i]. Stations that list lacks are only dropped when it is complete.
 // Corrections, opt-outs and the admin's removals all stand.
 func (s *Store) Sync(list []Details, chosen func(i int) bool, complete bool) (result Synced, err error) {
 	s.writing.Lock()
@@ -64,11 +57,11 @@ func (s *Store) Sync(list []Details, chosen func(i int) bool, complete bool) (re
 		case !chosen(i) && old.Listing >= Listed && !old.Followed && s.refuses(nil, d) == nil:
 			unlist(*old)
 		default:
-			st, _ := merge(old, d)
+			st, outcome := merge(old, d)
 			if st.Listing == Unlisted {
-				st.Listing = Listed
+				st.Listing, outcome = Listed, Updated
 			}
-			if !bytes.Equal(st.encode(), old.encode()) {
+			if outcome != Unchanged {
 				staged[st.Num] = st
 				result.Updated++
 			}

@@ -28,12 +28,12 @@ func (t *trip) traceRobots(u streamurl.URL, record *originRecord, allowed bool, 
 	if t.Trace == nil {
 		return
 	}
-	text := "disallowed by " + rule
+	verdict, text := "disallowed", "disallowed by "+rule
 	if allowed {
-		text = "allowed"
+		verdict, text = "allowed", "allowed"
 	}
 	if age := time.Since(record.Fetched); age > time.Minute {
 		text += fmt.Sprintf(", as the file stood %.0f minutes ago", age.Minutes())
 	}
-	t.Trace(trace.Step{Kind: "robots", URL: u.String(), Text: text})
+	t.Trace(trace.Step{Kind: "robots", URL: u.String(), Text: text, Robots: verdict})
 }

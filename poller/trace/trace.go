@@ -7,6 +7,8 @@ type Step struct {
 	Kind string `json:"kind"`
 	URL  string `json:"url,omitempty"`
 	Text string `json:"text"`
+	// Robots is a robots step's verdict, for the Report.
+	Robots string `json:"-"`
 }
 
 // Report is a whole probe.
