@@ -28,11 +28,14 @@ func (k Kind) String() string {
 type Title struct {
 	Raw  string // the bytes as published, in any encoding
 	Text string // Raw repaired: valid UTF-8 on one line
-	Kind Kind
+	// Marked says that the server itself called it an advert.
+	Marked bool
+	Kind   Kind
 	// Confident is false where the kind or the split is a guess.
 	Confident bool
 	// Artist and Name are set for a song only. ArtistKey and NameKey are their comparison keys:
 	// titles with the same two keys are one track.
 	Artist, Name       string
+	Lead               string // Artist without its guests: the one that ArtistKey stands for
 	ArtistKey, NameKey string
 }

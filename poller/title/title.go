@@ -26,7 +26,7 @@ func Parse(raw string, ad bool, st Station) store.Title {
 	case text != "":
 		t = classify(text, newName(st))
 	}
-	t.Raw, t.Text = raw, text
+	t.Raw, t.Text, t.Marked = raw, text, ad
 	return t
 }
 
