@@ -11,6 +11,8 @@ import (
 const (
 	onAirKey  = "on-air"
 	countsKey = "counts"
+	// reworkMark is too short to be real counts.
+	reworkMark = "?"
 )
 
 func (s *Store) checkpoint() error {
@@ -54,7 +56,11 @@ func (s *Store) loadOnAir(tx *bolt.Tx) error {
 	return d.err
 }
 
+// putCounts saves during a rework only that there is one, so that a start after a crash counts afresh.
 func (s *Store) putCounts(tx *bolt.Tx) error {
+	if s.reworking {
+		return putWhole(tx, countsKey, []byte(reworkMark))
+	}
 	e := make(encoder, 0, len(s.slots)+len(s.dict.titles)*2)
 	e.uint(s.seq)
 	e.uint(uint64(len(s.slots)))
@@ -70,7 +76,7 @@ func (s *Store) putCounts(tx *bolt.Tx) error {
 // loadCounts leaves in s.seq how far the counts go.
 func (s *Store) loadCounts(tx *bolt.Tx) error {
 	d := decoder{rest: getWhole(tx, countsKey)}
-	if !d.more() {
+	if s.reworking = string(d.rest) == reworkMark; s.reworking || !d.more() {
 		return nil
 	}
 	s.seq = d.uint()

@@ -1,9 +1,9 @@
 package store
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/maphash"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -15,6 +15,9 @@ type dictionary struct {
 	titles      []titleInfo // by title number; 0 is unused
 	trackByID   map[hashID]TrackNum
 	tracks      []trackInfo // by TrackNum; 0 stands for every title that is no song
+	artistByID  map[hashID]uint32
+	artists     []artistInfo // 0 is unused
+	spellings   uint32       // how many respellings there have been
 }
 
 type titleInfo struct {
@@ -26,6 +29,15 @@ type titleInfo struct {
 type trackInfo struct {
 	newestTitle uint32
 	plays       uint32
+	artist      uint32
+	sibling     TrackNum // the artist's next older track
+	spelling    uint32   // its key among the spellings, or 0 while it has its first
+	asked       uint16   // the day of the last miss at MusicBrainz, or 0, or matched
+}
+
+type artistInfo struct {
+	newestTrack   TrackNum
+	plays, tracks uint32 // tracks that have plays
 }
 
 // storedTitle is one spelling. Its raw bytes and the station that first gave it are kept so that better
@@ -35,6 +47,7 @@ type storedTitle struct {
 	track     TrackNum
 	kind      Kind
 	confident bool
+	marked    bool
 	raw, text string
 }
 
@@ -44,6 +57,7 @@ func (t *storedTitle) encode() []byte {
 	e.uint(uint64(t.track))
 	e.uint(uint64(t.kind))
 	e.bool(t.confident)
+	e.bool(t.marked)
 	e.string(t.raw)
 	if t.text != t.raw {
 		e.string(t.text)
@@ -53,7 +67,7 @@ func (t *storedTitle) encode() []byte {
 
 func decodeTitle(v []byte) (storedTitle, error) {
 	d := decoder{rest: v}
-	t := storedTitle{station: StationNum(d.uint()), track: TrackNum(d.uint()), kind: Kind(d.uint()), confident: d.bool(), raw: d.string()}
+	t := storedTitle{station: StationNum(d.uint()), track: TrackNum(d.uint()), kind: Kind(d.uint()), confident: d.bool(), marked: d.bool(), raw: d.string()}
 	if t.text = t.raw; d.more() {
 		t.text = d.string()
 	}
@@ -67,9 +81,17 @@ func titleIdentity(encoded []byte) []byte {
 	return d.rest
 }
 
-func (d *dictionary) addTrack(id hashID) {
-	d.trackByID[id] = TrackNum(len(d.tracks))
-	d.tracks = append(d.tracks, trackInfo{})
+func (d *dictionary) addTrack(encoded []byte) error {
+	dec := decoder{rest: encoded}
+	id, artistID, num := hashID(dec.uint()), hashID(dec.uint()), TrackNum(len(d.tracks))
+	artist := d.artistByID[artistID]
+	if artist == 0 {
+		artist = uint32(len(d.artists))
+		d.artistByID[artistID], d.artists = artist, append(d.artists, artistInfo{})
+	}
+	d.trackByID[id], d.tracks = num, append(d.tracks, trackInfo{artist: artist, sibling: d.artists[artist].newestTrack})
+	d.artists[artist].newestTrack = num
+	return dec.err
 }
 
 func (d *dictionary) addTitle(hash uint64, track TrackNum) {
@@ -83,9 +105,28 @@ func (d *dictionary) count(title uint32, change int) {
 	t := &d.titles[title]
 	change = max(change, -int(t.plays))
 	t.plays += uint32(change)
-	if t.track != 0 {
-		d.tracks[t.track].plays += uint32(change)
+	if t.track == 0 {
+		return
 	}
+	track := &d.tracks[t.track]
+	artist, had := &d.artists[track.artist], min(track.plays, 1)
+	track.plays += uint32(change)
+	artist.plays += uint32(change)
+	artist.tracks += min(track.plays, 1) - had
+}
+
+// titlesOf lists the spellings of tracks, rising.
+func (d *dictionary) titlesOf(tracks ...TrackNum) (titles []uint32) {
+	for _, num := range tracks {
+		if num == 0 || int(num) >= len(d.tracks) {
+			continue
+		}
+		for title := d.tracks[num].newestTitle; title != 0; title = d.titles[title].sibling {
+			titles = append(titles, title)
+		}
+	}
+	slices.Sort(titles)
+	return slices.Compact(titles)
 }
 
 func (s *Store) loadDictionary(tx *bolt.Tx) error {
@@ -94,16 +135,16 @@ func (s *Store) loadDictionary(tx *bolt.Tx) error {
 	*d = dictionary{
 		titleByHash: make(map[uint64]uint32, titles.Sequence()), titles: make([]titleInfo, 1, titles.Sequence()+1),
 		trackByID: make(map[hashID]TrackNum, tracks.Sequence()), tracks: make([]trackInfo, 1, tracks.Sequence()+1),
+		artistByID: map[hashID]uint32{}, artists: make([]artistInfo, 1),
 	}
 	// A purge leaves gaps in both buckets, which the reslicing steps over.
 	err := tracks.ForEach(func(k, v []byte) error {
-		num, dec := int(binary.BigEndian.Uint32(k)), decoder{rest: v}
+		num := int(binary.BigEndian.Uint32(k))
 		if num >= cap(d.tracks) {
 			return errCorrupt
 		}
 		d.tracks = d.tracks[:num]
-		d.addTrack(hashID(dec.uint()))
-		return dec.err
+		return d.addTrack(v)
 	})
 	if err != nil {
 		return err
@@ -121,76 +162,4 @@ func (s *Store) loadDictionary(tx *bolt.Tx) error {
 	})
 	d.titles = d.titles[:cap(d.titles)]
 	return err
-}
-
-// newWords is what one batch adds to the dictionary. Memory changes only once the batch is committed.
-type newWords struct {
-	s         *Store
-	tracks    [][]byte
-	trackIDs  []hashID
-	trackByID map[hashID]TrackNum
-	titles    [][]byte
-	titleNums map[string]uint32
-}
-
-func (w *newWords) intern(tx *bolt.Tx, station StationNum, t *Title) uint32 {
-	title := storedTitle{station: station, kind: t.Kind, confident: t.Confident, raw: t.Raw, text: t.Text}
-	if t.Kind == KindSong {
-		title.track = w.internTrack(t)
-	}
-	encoded := title.encode()
-	identity := titleIdentity(encoded)
-	num := w.s.dict.titleByHash[maphash.Bytes(w.s.seed, identity)]
-	if num != 0 && bytes.Equal(titleIdentity(w.title(tx, num)), identity) {
-		return num
-	}
-	if num = w.titleNums[string(identity)]; num == 0 {
-		num = uint32(len(w.s.dict.titles) + len(w.titles))
-		w.titles, w.titleNums[string(identity)] = append(w.titles, encoded), num
-	}
-	return num
-}
-
-func (w *newWords) internTrack(t *Title) TrackNum {
-	id := t.trackID()
-	num := max(w.s.dict.trackByID[id], w.trackByID[id])
-	if num == 0 {
-		num = TrackNum(len(w.s.dict.tracks) + len(w.tracks))
-		w.tracks, w.trackIDs, w.trackByID[id] = append(w.tracks, encodeTrack(t)), append(w.trackIDs, id), num
-	}
-	return num
-}
-
-func (w *newWords) title(tx *bolt.Tx, num uint32) []byte {
-	if i := int(num) - len(w.s.dict.titles); i >= 0 {
-		return w.titles[i]
-	}
-	return tx.Bucket([]byte(titlesBucket)).Get(key32(num))
-}
-
-func (w *newWords) put(tx *bolt.Tx) error {
-	for name, values := range map[string][][]byte{tracksBucket: w.tracks, titlesBucket: w.titles} {
-		b := appending(tx, name)
-		for _, v := range values {
-			num, err := b.NextSequence()
-			if err == nil {
-				err = b.Put(key32(uint32(num)), v)
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (w *newWords) apply() {
-	for _, id := range w.trackIDs {
-		w.s.dict.addTrack(id)
-	}
-	for _, v := range w.titles {
-		identity := titleIdentity(v)
-		track, _ := binary.Uvarint(identity)
-		w.s.dict.addTitle(maphash.Bytes(w.s.seed, identity), TrackNum(track))
-	}
 }

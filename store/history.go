@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -60,15 +61,8 @@ func (h history) ofTitles(titles []uint32, from, before uint32, limit int, keep 
 			found = append(found, p)
 		}
 	}
-	// A bit test keeps the scan of a full hour under a millisecond.
-	var sieve [1 << 10]bool
-	for _, title := range titles {
-		sieve[title%uint32(len(sieve))] = true
-	}
-	for _, p := range h.hot {
-		if sieve[p.title%uint32(len(sieve))] && slices.Contains(titles, p.title) {
-			take(p)
-		}
+	for _, p := range h.hotOf(titles) {
+		take(p)
 	}
 	found = inOrder(found)
 	for _, seg := range h.segments {
@@ -83,6 +77,57 @@ func (h history) ofTitles(titles []uint32, from, before uint32, limit int, keep 
 		}
 	}
 	return found[:min(limit, len(found))]
+}
+
+// hotOf returns the log's plays of the titles, which must rise.
+func (h history) hotOf(titles []uint32) (plays []record) {
+	// A bit test keeps the scan of a full hour under a millisecond.
+	var sieve [1 << 14]bool
+	for _, title := range titles {
+		sieve[title%uint32(len(sieve))] = true
+	}
+	for _, p := range h.hot {
+		if sieve[p.title%uint32(len(sieve))] {
+			if _, found := slices.BinarySearch(titles, p.title); found {
+				plays = append(plays, p)
+			}
+		}
+	}
+	return plays
+}
+
+// stationScan reads many stations' histories in turn. It passes over the log once, and holds no lock between
+// two stations, so that a long scan does not keep a seal, and with it every reader, waiting.
+type stationScan struct {
+	s   *Store
+	hot []record // by station, and oldest first
+}
+
+func (s *Store) newStationScan() stationScan {
+	s.mu.RLock()
+	hot := slices.Clone(s.hot)
+	s.mu.RUnlock()
+	slices.SortFunc(hot, func(a, b record) int { return cmp.Or(cmp.Compare(a.station, b.station), cmp.Compare(a.first, b.first)) })
+	return stationScan{s, hot}
+}
+
+// open returns history for reading one station.
+func (sc stationScan) open(num StationNum) history {
+	start := func(num StationNum) int {
+		i, _ := slices.BinarySearchFunc(sc.hot, num, func(p record, num StationNum) int { return cmp.Compare(p.station, num) })
+		return i
+	}
+	sc.s.files.RLock()
+	return history{hot: sc.hot[start(num):start(num+1)], segments: sc.s.segments, close: sc.s.files.RUnlock}
+}
+
+// of is as history.ofStation.
+func (sc stationScan) of(num StationNum, from, before uint32) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		h := sc.open(num)
+		defer h.close()
+		h.ofStation(num, from, before)(yield)
+	}
 }
 
 // narrowed is h with only these plays' stations left in the log, so that many look-ups cost one scan.
@@ -105,6 +150,12 @@ func (h history) narrowed(plays []record) history {
 // complete returns the whole record of a play and when it was last seen, which the station's next play tells.
 // next is any later play of the station.
 func (h history) complete(p, next record) (whole record, last uint32) {
+	whole, next = h.following(p, next)
+	return whole, lastSeen(p, next)
+}
+
+// following returns the whole record of p, and the station's first play after it, which is next at the latest.
+func (h history) following(p, next record) (whole, after record) {
 	whole = p
 	look := func(plays []record) {
 		for _, other := range plays {
@@ -123,7 +174,7 @@ func (h history) complete(p, next record) (whole record, last uint32) {
 			look(seg.runs(byStation, uint32(p.station)))
 		}
 	}
-	return whole, lastSeen(p, next)
+	return whole, next
 }
 
 func lastSeen(p, next record) uint32 { return max(p.first, next.first-next.gap) }

@@ -192,7 +192,7 @@ func TestHistoryMatchesAModel(t *testing.T) {
 				f.check(f.Seal(t0().Add(time.Duration(second) * time.Second)))
 			case 4:
 				// A seal that dies after its files are written leaves the plays in both places.
-				for _, w := range f.planSeal(f.hot, spanAround(uint32(t0().Unix())+uint32(second), day)) {
+				for _, w := range f.planSeal(spanAround(uint32(t0().Unix())+uint32(second), day), f.hot) {
 					f.check(f.writeSegment(w))
 				}
 				fallthrough

@@ -31,11 +31,11 @@ type sighting struct {
 
 // commit is called with s.writing held.
 func (s *Store) commit(readings []Reading, routes []*slot, rows map[rowKey]*[]byte) error {
-	words := newWords{s: s, trackByID: map[hashID]TrackNum{}, titleNums: map[string]uint32{}}
+	words := s.newWords()
 	var plays []record
 	var seen map[StationNum]sighting
 	err := s.db.View(func(tx *bolt.Tx) error {
-		plays, seen = s.findPlays(tx, readings, &words)
+		plays, seen = s.findPlays(tx, readings, words)
 		return nil
 	})
 	if err == nil && len(plays)+len(routes)+len(rows) > 0 {
@@ -50,6 +50,7 @@ func (s *Store) commit(readings []Reading, routes []*slot, rows map[rowKey]*[]by
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	words.apply()
+	s.feed.add(s.seq+1, plays)
 	s.seq += uint64(len(plays))
 	s.hot = append(s.hot, plays...)
 	for _, p := range plays {
@@ -78,7 +79,7 @@ func (s *Store) findPlays(tx *bolt.Tx, readings []Reading, words *newWords) ([]r
 			now = sighting{play: s.slots[r.Station].onAir, last: s.slots[r.Station].lastSeen}
 		}
 		at := uint32(r.At.Unix())
-		if current, err := decodeTitle(words.title(tx, now.play.title)); err != nil || current.text != r.Title.Text && current.raw != r.Title.Raw {
+		if current, err := decodeTitle(words.title(tx, now.play.title)); err != nil || !words.continues(&current, &r.Title) {
 			// A clock that went back must not reorder a station's plays.
 			at = max(at, now.last+1)
 			play := record{station: r.Station, title: words.intern(tx, r.Station, &r.Title), first: at}
@@ -147,6 +148,7 @@ func (s *Store) loadLog(tx *bolt.Tx) error {
 			}
 		}
 		s.hot = append(s.hot, plays...)
+		s.feed.add(binary.BigEndian.Uint64(k)+1-uint64(len(plays)), plays)
 		return err
 	})
 }

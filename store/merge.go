@@ -15,8 +15,8 @@ import (
 type rewrite struct {
 	target *segment
 	inputs []*segment
-	plays  []record
-	drop   map[StationNum]bool
+	plays  []record          // they replace those of the inputs that have the same station and second
+	drop   func(record) bool // of the inputs' plays; nil keeps all
 }
 
 // write replaces the target's file in one step.
@@ -96,6 +96,7 @@ func (w *rewrite) mergeRuns(sd side, add func([]record) error) error {
 		for run = run[:0]; len(plays) > 0 && sd.owner(plays[0]) == owner; plays = plays[1:] {
 			run = append(run, plays[0])
 		}
+		given := len(run)
 		for _, wk := range walkers {
 			if wk.owner == owner {
 				run = wk.appendRun(run)
@@ -105,7 +106,7 @@ func (w *rewrite) mergeRuns(sd side, add func([]record) error) error {
 			}
 		}
 		if w.drop != nil {
-			run = slices.DeleteFunc(run, func(r record) bool { return w.drop[r.station] })
+			run = run[:given+len(slices.DeleteFunc(run[given:], w.drop))]
 		}
 		if err := add(inOrder(run)); err != nil {
 			return err
@@ -113,9 +114,9 @@ func (w *rewrite) mergeRuns(sd side, add func([]record) error) error {
 	}
 }
 
-// inOrder sorts plays newest first and drops repeats.
+// inOrder sorts plays newest first and keeps the first of any that repeat.
 func inOrder(plays []record) []record {
-	slices.SortFunc(plays, newestFirst)
+	slices.SortStableFunc(plays, newestFirst)
 	return slices.CompactFunc(plays, func(a, b record) bool { return newestFirst(a, b) == 0 })
 }
 

@@ -3,7 +3,6 @@ package store
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -20,6 +19,7 @@ type Play struct {
 	Station   *Station
 	Raw       string // the bytes as published
 	Text      string // Raw repaired; the one to show
+	Marked    bool   // the server called it an advert
 	Kind      Kind
 	Confident bool
 	Track     *Track // nil when it is no song
@@ -30,6 +30,9 @@ type Play struct {
 	// Method and Interval are set only while this is the station's newest play.
 	Method   string
 	Interval time.Duration
+	// Seq and Duplicate are set only by PlaysAfter. A duplicate's stream is listed by an earlier station too.
+	Seq       uint64
+	Duplicate bool
 }
 
 // Started estimates when the title began, give or take uncertainty.
@@ -101,13 +104,9 @@ func (s *Store) TrackPlays(num TrackNum, w Window) (Page, error) {
 	if err != nil || s.TrackPlayCount(num) == 0 || w.Limit < 1 {
 		return Page{}, err
 	}
-	var titles []uint32
 	s.mu.RLock()
-	for title := s.dict.tracks[num].newestTitle; title != 0; title = s.dict.titles[title].sibling {
-		titles = append(titles, title)
-	}
+	titles := s.dict.titlesOf(num)
 	s.mu.RUnlock()
-	slices.Reverse(titles)
 
 	h := s.openHistory()
 	defer h.close()
@@ -156,7 +155,7 @@ func (s *Store) slotCopy(num StationNum) (slot, bool) {
 func (s *Store) resolve(tx *bolt.Tx, sl *slot) (Play, bool) {
 	title, err := decodeTitle(tx.Bucket([]byte(titlesBucket)).Get(key32(sl.onAir.title)))
 	return Play{
-		Station: sl.station, Raw: title.raw, Text: title.text, Kind: title.kind, Confident: title.confident,
+		Station: sl.station, Raw: title.raw, Text: title.text, Marked: title.marked, Kind: title.kind, Confident: title.confident,
 		Track: s.readTrack(tx, title.track),
 		First: unix(sl.onAir.first), Last: unix(sl.lastSeen), Gap: time.Duration(sl.onAir.gap) * time.Second,
 		Method: sl.method, Interval: sl.interval,

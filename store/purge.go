@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -35,23 +36,27 @@ func (s *Store) Purge(stations []*Station) (plays int, err error) {
 		return 0, nil
 	}
 	slices.Sort(owners)
+	dropped := func(p record) bool { return drop[p.station] }
+	defer s.pastVersion.Add(1)
 
 	for _, seg := range slices.Clone(s.segments) {
 		if len(seg.runs(byStation, owners...)) > 0 {
-			if err := s.writeSegment(&rewrite{target: s.newSegment(seg.span), inputs: []*segment{seg}, drop: drop}); err != nil {
+			if err := s.writeSegment(&rewrite{target: s.newSegment(seg.span), inputs: []*segment{seg}, drop: dropped}); err != nil {
 				return 0, err
 			}
 		}
 	}
-	hot := slices.DeleteFunc(slices.Clone(s.hot), func(p record) bool { return drop[p.station] })
+	hot := slices.DeleteFunc(slices.Clone(s.hot), dropped)
 	s.mu.Lock()
 	s.hot = hot
+	s.feed.plays = slices.DeleteFunc(slices.Clone(s.feed.plays), func(p fed) bool { return dropped(p.record) })
 	for num := range drop {
 		s.slots[num].onAir, s.slots[num].lastSeen = record{}, 0
 	}
 	s.mu.Unlock()
+	s.keepUnsealed(titles)
 	return plays, s.db.Update(func(tx *bolt.Tx) error {
-		return errors.Join(s.replaceLog(tx), s.putOnAir(tx), s.putCounts(tx), s.deleteTitles(tx, s.unplayed(titles)))
+		return errors.Join(s.replaceLog(tx), s.putOnAir(tx), s.putCounts(tx), s.putFeed(tx), s.deleteTitles(tx, titles))
 	})
 }
 
@@ -67,44 +72,48 @@ func (s *Store) replaceLog(tx *bolt.Tx) error {
 	return errors.Join(b.SetSequence(s.seq), putLog(tx, s.seq, s.hot))
 }
 
-// unplayed returns those of the titles that no station has played, hidden ones included.
-func (s *Store) unplayed(titles map[uint32]bool) (left []uint32) {
-	for _, p := range s.hot {
-		delete(titles, p.title)
-	}
-	for title := range titles {
-		if s.dict.titles[title].plays == 0 &&
-			!slices.ContainsFunc(s.segments, func(seg *segment) bool { return len(seg.runs(byTitle, title)) > 0 }) {
-			left = append(left, title)
+// keepUnsealed leaves in titles those that no history file has. It is called with s.sealing held.
+func (s *Store) keepUnsealed(titles map[uint32]bool) {
+	for _, seg := range s.segments {
+		seg.eachRun(byTitle, slices.Sorted(maps.Keys(titles)), func(u *unpacker) { delete(titles, u.owner) })
+		if seg.damaged.Load() != nil {
+			clear(titles) // it may yet be mended
 		}
 	}
-	return left
 }
 
-func (s *Store) deleteTitles(tx *bolt.Tx, nums []uint32) error {
-	titles, tracks := tx.Bucket([]byte(titlesBucket)), tx.Bucket([]byte(tracksBucket))
+// deleteTitles deletes those of the titles that the log does not have, and the tracks that are left without any.
+// It is called with s.writing held.
+func (s *Store) deleteTitles(tx *bolt.Tx, unsealed map[uint32]bool) (err error) {
+	for _, p := range s.hot {
+		delete(unsealed, p.title)
+	}
+	titles, nums := tx.Bucket([]byte(titlesBucket)), slices.Sorted(maps.Keys(unsealed))
 	for _, num := range nums {
-		if err := titles.Delete(key32(num)); err != nil {
-			return err
-		}
+		err = errors.Join(err, titles.Delete(key32(num)))
 	}
 	for _, num := range nums {
 		track := s.dict.titles[num].track
-		if track == 0 {
-			continue
-		}
 		title := s.dict.tracks[track].newestTitle
-		for title != 0 && titles.Get(key32(title)) == nil {
+		for track != 0 && title != 0 && titles.Get(key32(title)) == nil {
 			title = s.dict.titles[title].sibling
 		}
-		if stored := (decoder{rest: tracks.Get(key32(track))}); title == 0 && stored.more() {
-			s.mu.Lock()
-			delete(s.dict.trackByID, hashID(stored.uint()))
-			s.mu.Unlock()
-			if err := tracks.Delete(key32(track)); err != nil {
-				return err
-			}
+		if title == 0 {
+			err = errors.Join(err, s.deleteTrack(tx, track))
 		}
 	}
-	return nil
+	return err
+}
+
+func (s *Store) deleteTrack(tx *bolt.Tx, num TrackNum) error {
+	tracks := tx.Bucket([]byte(tracksBucket))
+	stored := decoder{rest: tracks.Get(key32(num))}
+	if !stored.more() {
+		return nil
+	}
+	s.mu.Lock()
+	delete(s.dict.trackByID, hashID(stored.uint()))
+	s.mu.Unlock()
+	return errors.Join(tracks.Delete(key32(num)), tx.Bucket([]byte(matchesBucket)).Delete(key32(num)),
+		tx.Bucket([]byte(spellingsBucket)).Delete(key32(s.dict.tracks[num].spelling)))
 }

@@ -98,6 +98,7 @@ func (s *Store) Run(ctx context.Context, log *slog.Logger) error {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	wg.Go(func() { s.sealHourly(ctx, log) })
+	wg.Go(func() { s.refreshCharts(ctx) })
 
 	checkpointed, failing := time.Now(), false
 	for {

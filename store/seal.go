@@ -17,16 +17,21 @@ import (
 func (s *Store) Seal(now time.Time) error {
 	s.sealing.Lock()
 	defer s.sealing.Unlock()
+	return s.seal(now, spanAround(uint32(now.Unix()), hour).start, nil)
+}
+
+// sealAll empties the log, and adds extra to the files in place of any play of the same station and second.
+func (s *Store) sealAll(extra []record) error { return s.seal(time.Now(), endOfTime, extra) }
+
+// seal takes the log if it has a play from before due. It is called with s.sealing held.
+func (s *Store) seal(now time.Time, due uint32, extra []record) error {
 	s.mu.RLock()
 	hot, seq := s.hot, s.seq
 	s.mu.RUnlock()
-
-	thisHour := spanAround(uint32(now.Unix()), hour)
-	if !slices.ContainsFunc(hot, func(p record) bool { return p.first < thisHour.start }) {
+	if !slices.ContainsFunc(hot, func(p record) bool { return p.first < due }) {
 		hot = nil
 	}
-	rewrites := s.planSeal(hot, spanAround(thisHour.start, day))
-	for _, w := range rewrites {
+	for _, w := range s.planSeal(spanAround(uint32(now.Unix()), day), hot, extra) {
 		if err := s.writeSegment(w); err != nil {
 			return err
 		}
@@ -44,7 +49,7 @@ func (s *Store) Seal(now time.Time) error {
 				return err
 			}
 		}
-		return errors.Join(s.putOnAir(tx), s.putCounts(tx))
+		return errors.Join(s.putOnAir(tx), s.putCounts(tx), s.putFeed(tx))
 	})
 	if err == nil {
 		s.mu.Lock()
@@ -55,7 +60,7 @@ func (s *Store) Seal(now time.Time) error {
 }
 
 // planSeal returns the files to write, oldest first, so that history never has a hole that the log does not fill.
-func (s *Store) planSeal(hot []record, today span) []*rewrite {
+func (s *Store) planSeal(today span, lists ...[]record) []*rewrite {
 	wholeDay := map[span]bool{}
 	for _, seg := range s.segments {
 		wholeDay[seg.span] = true
@@ -78,9 +83,11 @@ func (s *Store) planSeal(hot []record, today span) []*rewrite {
 		}
 		return bySpan[sp]
 	}
-	for _, p := range hot {
-		w := fileFor(p.first)
-		w.plays = append(w.plays, p)
+	for _, plays := range lists {
+		for _, p := range plays {
+			w := fileFor(p.first)
+			w.plays = append(w.plays, p)
+		}
 	}
 	for _, seg := range s.segments {
 		if seg.end-seg.start == hour && seg.start < today.start {

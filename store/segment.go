@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -101,23 +102,40 @@ func (seg *segment) view(sd side, read func(*bolt.Cursor) error) (err error) {
 }
 
 // runs returns the plays of the given owners, which must rise: newest first for each owner.
-// A damaged file gives what it can, so that the rest of history is still served.
 func (seg *segment) runs(sd side, owners ...uint32) (plays []record) {
+	seg.eachRun(sd, owners, func(u *unpacker) { plays = u.appendRun(plays) })
+	return plays
+}
+
+// eachRun calls visit at the run of each of the owners, which must rise, that has one.
+// A damaged file gives what it can, so that the rest of history is still served.
+func (seg *segment) eachRun(sd side, owners []uint32, visit func(*unpacker)) {
 	_ = seg.view(sd, func(c *bolt.Cursor) error {
-		for _, owner := range owners {
-			k, block := c.Seek(key32(owner))
-			if k == nil {
+		for len(owners) > 0 {
+			k, block := c.Seek(key32(owners[0]))
+			limit := uint32(endOfTime) // the first owner of the block after
+			switch {
+			case k == nil:
 				_, block = c.Last()
-			} else if !bytes.Equal(k, key32(owner)) {
+			case bytes.Equal(k, key32(owners[0])):
+				if k, _ = c.Next(); k != nil {
+					limit = binary.BigEndian.Uint32(k)
+				}
+			default:
+				limit = binary.BigEndian.Uint32(k)
 				_, block = c.Prev()
 			}
-			if block == nil {
+			n, _ := slices.BinarySearch(owners, limit)
+			here := owners[:max(n, 1)]
+			if owners = owners[len(here):]; block == nil {
 				continue
 			}
 			u := unpack(sd, seg.end, block)
-			for u.next() && u.owner <= owner {
-				if u.owner == owner {
-					plays = u.appendRun(plays)
+			for len(here) > 0 && u.next() {
+				for ; len(here) > 0 && here[0] <= u.owner; here = here[1:] {
+					if here[0] == u.owner {
+						visit(&u)
+					}
 				}
 			}
 			if u.d.err != nil {
@@ -126,7 +144,6 @@ func (seg *segment) runs(sd side, owners ...uint32) (plays []record) {
 		}
 		return nil
 	})
-	return plays
 }
 
 // blockAfter copies out the block that follows key, or the first when key is nil.

@@ -50,12 +50,16 @@ type slot struct {
 }
 
 // counts reports whether the station's plays count. Of stations that list one stream, only the first shown does.
-func (sl *slot) counts() bool {
+func (sl *slot) counts() bool { return sl.countsAmong(nil) }
+
+// countsAmong is counts as if there were only the stations that keep accepts.
+func (sl *slot) countsAmong(keep func(*Station) bool) bool {
+	out := func(sl *slot) bool { return sl.hidden || keep != nil && !keep(sl.station) }
 	twin := sl.twin
-	for twin != nil && twin.hidden {
+	for twin != nil && out(twin) {
 		twin = twin.twin
 	}
-	return !sl.hidden && twin == nil
+	return !out(sl) && twin == nil
 }
 
 // linkTwins also lends a route to the stations that have none yet, so that a new id for a URL that leads to an
@@ -103,6 +107,16 @@ func (s *Store) shown(num StationNum) *slot {
 		return nil
 	}
 	return s.slots[num]
+}
+
+// UnfilteredStation finds a station by its id even when it is hidden, for the admin alone.
+func (s *Store) UnfilteredStation(id string) (st *Station, optedOut bool) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if sl := s.byID[strings.ToLower(id)]; sl != nil {
+		return sl.station, sl.excluded
+	}
+	return nil, false
 }
 
 // Stations lists the stations by rising number.

@@ -30,6 +30,8 @@ const (
 	exclusionsBucket = "exclusions"
 	titlesBucket     = "titles"
 	tracksBucket     = "tracks"
+	spellingsBucket  = "spellings"
+	matchesBucket    = "matches"
 	logBucket        = "log"
 )
 
@@ -61,7 +63,14 @@ type Store struct {
 	dict       dictionary
 	hot        []record // the plays still in the log, oldest first
 	seq        uint64   // the sequence number of the newest play
-	unsaved    bool     // a slot has been seen since the last checkpoint
+	feed       feed
+	unsaved    bool // a slot has been seen since the last checkpoint
+	// reworking is set while history is being changed in a way that the counts do not follow.
+	reworking bool
+
+	// pastVersion rises when stored history changes other than by new plays.
+	pastVersion atomic.Uint64
+	charts      chartCache
 
 	stationsVersion atomic.Uint64
 	changed         chan struct{}
@@ -86,8 +95,8 @@ func Open(dir string, options Options) (*Store, error) {
 	s := &Store{
 		dir: dir, options: options, db: db, seed: maphash.MakeSeed(),
 		slots: []*slot{{}}, byID: map[string]*slot{}, byHost: hostIndex{},
-		changed: make(chan struct{}, 1),
-		queue:   queue{rows: map[rowKey]*[]byte{}, wake: make(chan struct{}, 1)},
+		changed: make(chan struct{}, 1), feed: feed{more: make(chan struct{})}, charts: newChartCache(),
+		queue: queue{rows: map[rowKey]*[]byte{}, wake: make(chan struct{}, 1)},
 	}
 	if err := s.load(); err != nil {
 		return nil, errors.Join(err, s.closeFiles())
@@ -101,7 +110,8 @@ func (s *Store) load() error {
 	}
 	err := s.db.View(func(tx *bolt.Tx) error {
 		for _, load := range []func(*bolt.Tx) error{
-			s.loadStations, s.loadRoutes, s.loadExclusions, s.loadDictionary, s.loadOnAir, s.loadCounts, s.loadLog,
+			s.loadStations, s.loadRoutes, s.loadExclusions, s.loadDictionary, s.loadSpellings, s.loadMatches,
+			s.loadOnAir, s.loadCounts, s.loadFeed, s.loadLog,
 		} {
 			if err := load(tx); err != nil {
 				return fmt.Errorf("%s is damaged: %w", s.db.Path(), err)
@@ -117,6 +127,9 @@ func (s *Store) load() error {
 	}
 	s.linkTwins()
 	s.filter(s.slots[1:])
+	if s.reworking {
+		return s.endRework()
+	}
 	return s.recount()
 }
 
@@ -137,7 +150,7 @@ func (s *Store) checkFormat() error {
 	}
 	return s.db.Update(func(tx *bolt.Tx) error {
 		for _, name := range []string{
-			metaBucket, stationsBucket, routesBucket, exclusionsBucket, titlesBucket, tracksBucket, logBucket,
+			metaBucket, stationsBucket, routesBucket, exclusionsBucket, titlesBucket, tracksBucket, spellingsBucket, matchesBucket, logBucket,
 		} {
 			if _, err := tx.CreateBucket([]byte(name)); err != nil {
 				return err

@@ -3,9 +3,10 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
+	"encoding/hex"
 	"strconv"
 
+	"github.com/google/uuid"
 	bolt "go.etcd.io/bbolt"
 )
 
@@ -18,6 +19,8 @@ type Track struct {
 	// ID and ArtistID come from the comparison keys, so they are the same on every instance.
 	ID, ArtistID string
 	Artist, Name string
+	Lead         string // Artist without its guests
+	MBID         string // the MusicBrainz recording, or ""
 	Plays        int
 }
 
@@ -28,38 +31,76 @@ func hashOf(key string) hashID {
 	return hashID(binary.BigEndian.Uint64(sum[:]))
 }
 
-func (id hashID) String() string { return fmt.Sprintf("%016x", uint64(id)) }
+func (id hashID) String() string {
+	return hex.EncodeToString(binary.BigEndian.AppendUint64(make([]byte, 0, 8), uint64(id)))
+}
 
-func (t *Title) trackID() hashID { return hashOf(t.ArtistKey + "\x00" + t.NameKey) }
+func (t *Title) trackID() hashID { return songID(t.ArtistKey, t.NameKey) }
 
-func encodeTrack(t *Title) []byte {
+func songID(artistKey, nameKey string) hashID { return hashOf(artistKey + "\x00" + nameKey) }
+
+func encodeTrack(t *Title, sp *spelling) []byte {
 	var e encoder
 	e.uint(uint64(t.trackID()))
 	e.uint(uint64(hashOf(t.ArtistKey)))
-	e.string(t.Artist)
-	e.string(t.Name)
+	sp.encode(&e)
 	return e
 }
 
 // readTrack also returns a track that has no plays to show.
 func (s *Store) readTrack(tx *bolt.Tx, num TrackNum) *Track {
 	d := decoder{rest: tx.Bucket([]byte(tracksBucket)).Get(key32(num))}
-	t := &Track{Num: num, ID: hashID(d.uint()).String(), ArtistID: hashID(d.uint()).String(), Artist: d.string(), Name: d.string()}
+	id, artistID := hashID(d.uint()), hashID(d.uint())
 	if d.err != nil {
 		return nil
 	}
-	t.Plays = s.TrackPlayCount(num)
+	info := s.trackInfo(num)
+	sp := readSpelling(tx, info, d)
+	t := &Track{Num: num, ID: id.String(), ArtistID: artistID.String(), Artist: sp.artist, Lead: sp.lead, Name: sp.name, Plays: int(info.plays)}
+	if info.asked == matched {
+		if mbid, err := uuid.FromBytes(tx.Bucket([]byte(matchesBucket)).Get(key32(num))); err == nil {
+			t.MBID = mbid.String()
+		}
+	}
 	return t
 }
 
-// TrackPlayCount is how often the track played. A track without plays is shown nowhere.
-func (s *Store) TrackPlayCount(num TrackNum) int {
+func (s *Store) trackInfo(num TrackNum) trackInfo {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if int(num) >= len(s.dict.tracks) {
-		return 0
+		return trackInfo{}
 	}
-	return int(s.dict.tracks[num].plays)
+	return s.dict.tracks[num]
+}
+
+// TrackPlayCount is how often the track played. A track without plays is shown nowhere.
+func (s *Store) TrackPlayCount(num TrackNum) int { return int(s.trackInfo(num).plays) }
+
+// TrackPlayCounts is TrackPlayCount for many tracks. into must be as long as nums.
+func (s *Store) TrackPlayCounts(nums []TrackNum, into []int) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for i, num := range nums {
+		if into[i] = 0; int(num) < len(s.dict.tracks) {
+			into[i] = int(s.dict.tracks[num].plays)
+		}
+	}
+}
+
+// SongTrack finds a track by its comparison keys, whether or not it has plays to show. It is 0 when there is none.
+func (s *Store) SongTrack(artistKey, nameKey string) (num TrackNum, hasMBID bool) {
+	id := songID(artistKey, nameKey)
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	num = s.dict.trackByID[id]
+	return num, s.dict.tracks[num].asked == matched
+}
+
+// SongPlays is how often the track with these comparison keys played.
+func (s *Store) SongPlays(artistKey, nameKey string) int {
+	num, _ := s.SongTrack(artistKey, nameKey)
+	return s.TrackPlayCount(num)
 }
 
 // Track finds a track by its id.
