@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -78,6 +79,26 @@ func (x *Index) Close() error {
 		return d.closeAndSeal()
 	}
 	return nil
+}
+
+// Rebuild throws the files away and builds them again. Searches for tracks wait meanwhile.
+func (x *Index) Rebuild(ctx context.Context) error {
+	if err := x.removeFiles(); err != nil {
+		return err
+	}
+	return x.withView(ctx, 0, func(*view) error { return nil })
+}
+
+func (x *Index) removeFiles() error {
+	x.writing.Lock()
+	defer x.writing.Unlock()
+	if x.closed.Load() {
+		return errClosed
+	}
+	if d := x.disk.Swap(nil); d != nil {
+		d.remove()
+	}
+	return os.RemoveAll(x.dir)
 }
 
 // withView calls use on an index that lacks at most lag tracks. If it proves damaged, use gets a new one.
