@@ -33,14 +33,14 @@ func Parse(raw string, ad bool, st Station) store.Title {
 func sure(kind store.Kind) store.Title { return store.Title{Kind: kind, Confident: true} }
 
 func song(artist, name string, confident bool) store.Title {
+	s := fold.Identify(artist, name)
 	t := store.Title{
 		Kind: store.KindSong, Confident: confident,
-		Artist: strings.TrimSpace(artist), Name: strings.TrimSpace(name),
-		ArtistKey: fold.Key(artist), NameKey: fold.Key(name),
+		Artist: s.Artist, Name: s.Name, Lead: s.Lead, ArtistKey: s.ArtistKey, NameKey: s.NameKey,
 	}
 	// Question marks stand for the letters of a script that the encoder lacked.
 	lost := func(key string) bool { return strings.Trim(key, "?\ufffd ") == "" && key != "?" }
-	if lost(t.ArtistKey) || lost(t.NameKey) || unnamedArtist.MatchString(t.ArtistKey) || unnamedSong.MatchString(t.NameKey) {
+	if lost(t.ArtistKey) || lost(t.NameKey) || unnamedArtist.MatchString(fold.Key(artist)) || unnamedSong.MatchString(fold.Key(name)) {
 		return store.Title{}
 	}
 	return t

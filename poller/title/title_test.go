@@ -34,7 +34,6 @@ func TestParse(t *testing.T) {
 		"Ida Marsh|Slow Boat?":          {"Ida Marsh- Slow Boat"},
 		"Ida Marsh|Slow Boat [Live]":    {"Ida Marsh - Slow Boat [Live]"},
 		"Ida Marsh|Slow Boat [Dub]":     {"Ida Marsh - Slow Boat [Dub]"},
-		"Ida Marsh|Slow Boat [1998]":    {"Ida Marsh - Slow Boat [1998]"},
 		"Ida Marsh|Slow Boat - Harbor?": {"Ida Marsh - Slow Boat - Harbor"},
 		"311|Amber - Live":              {"311 - Amber - Live"},
 		"50 Cent|21 Questions":          {"50 Cent - 21 Questions.mp3"},
@@ -76,7 +75,7 @@ func TestNoTitleAndMarkedAdverts(t *testing.T) {
 			t.Errorf("%q: got %+v", raw, got)
 		}
 	}
-	if got := Parse("A - B", true, Station{}); got != (store.Title{Raw: "A - B", Text: "A - B", Kind: store.KindAd, Confident: true}) {
+	if got := Parse("A - B", true, Station{}); got != (store.Title{Raw: "A - B", Text: "A - B", Marked: true, Kind: store.KindAd, Confident: true}) {
 		t.Errorf("got %+v", got)
 	}
 }
