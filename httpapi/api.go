@@ -9,7 +9,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 )
 
@@ -21,42 +23,65 @@ type Mux interface {
 
 // Config is what the API serves.
 type Config struct {
-	Store   *store.Store
-	Search  *search.Index
-	Version string
-	Log     *slog.Logger
+	Store     *store.Store
+	Search    *search.Index
+	Version   string
+	Log       *slog.Logger
+	Wishlists *wishlist.Service
+	// Limit paces all requests, and ListLimit the making of wishlists. nil is no limit.
+	Limit, ListLimit *visitor.Limit
 }
 
 type server struct {
 	Config
-	api huma.API
+	api               huma.API
+	events            eventCache
+	seats, wholeSeats *visitor.Seats
 }
 
 // Register adds /v1, /healthz and /openapi.json to mux. It takes "/v1/" for every method, so a catch-all on the
 // same mux must be "/", not "GET /".
 func Register(mux Mux, c Config) {
-	public := newPublicMux(mux)
-	s := &server{c, newHuma(public, c.Version)}
+	public := publicMux{mux, http.NewServeMux(), c.Limit}
+	s := &server{
+		Config: c, api: newHuma(public, c.Version),
+		seats: visitor.NewSeats(MaxStreams, MaxStreamsEach), wholeSeats: visitor.NewSeats(maxWhole, maxWholeEach),
+	}
 	get(s, "/v1/now-playing/search", "searchNowPlaying", "Search what is on air now", s.searchNowPlaying)
 	get(s, "/v1/stations", "listStations", "List or search stations", s.listStations)
 	get(s, "/v1/stations/{id}", "getStation", "Get a station", s.getStation)
 	get(s, "/v1/stations/{id}/now-playing", "getNowPlaying", "Get a station's newest play", s.getNowPlaying)
 	get(s, "/v1/stations/{id}/history", "listStationPlays", "List a station's plays, newest first", s.listStationPlays)
+	get(s, "/v1/stations/{id}/stats", "getStationStats", "Get a station's most played, and how much it repeats", s.getStationStats)
 	get(s, "/v1/tracks/search", "searchTracks", "Search the tracks ever played", s.searchTracks)
 	get(s, "/v1/tracks/{id}", "getTrack", "Get a track", s.getTrack)
 	get(s, "/v1/tracks/{id}/plays", "listTrackPlays", "List a track's plays, newest first", s.listTrackPlays)
+	get(s, "/v1/tracks/{id}/stats", "getTrackStats", "Get when and where a track plays", s.getTrackStats)
+	get(s, "/v1/artists/{id}", "getArtist", "Get an artist and their tracks", s.getArtist)
+	get(s, "/v1/artists/{id}/stats", "getArtistStats", "Get when and where an artist plays", s.getArtistStats)
+	route(s, read("/v1/charts/tracks", "chartTracks", "Rank tracks"), s.chartTracks)
+	route(s, read("/v1/charts/artists", "chartArtists", "Rank artists"), s.chartArtists)
+	get(s, "/v1/events", "streamEvents", "Follow plays as server-sent events", s.streamEvents)
+	s.registerWishlists()
 	get(s, "/healthz", "getHealth", "Check that the server works", s.getHealth)
 	public.HandleFunc("GET /openapi.json", s.openAPIHandler())
 	public.refuseTheRest("/v1", "/v1/", "/healthz", "/openapi.json")
 }
 
-// get registers a read. Whatever error it returns reaches the client as a Problem.
+func read(path, id, summary string) huma.Operation {
+	return huma.Operation{Method: http.MethodGet, Path: path, OperationID: id, Summary: summary}
+}
+
 func get[In, Out any](s *server, path, id, summary string, handle func(*In) (*Out, error)) {
-	op := huma.Operation{Method: http.MethodGet, Path: path, OperationID: id, Summary: summary}
-	huma.Register(s.api, op, func(_ context.Context, in *In) (*Out, error) {
-		out, err := handle(in)
+	route(s, read(path, id, summary), func(_ context.Context, in *In) (*Out, error) { return handle(in) })
+}
+
+// route registers an operation. Whatever error it returns reaches the client as a Problem.
+func route[In, Out any](s *server, op huma.Operation, handle func(context.Context, *In) (*Out, error)) {
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handle(ctx, in)
 		if err != nil {
-			return nil, s.problem(path, err)
+			return nil, s.problem(op.Path, err)
 		}
 		return out, nil
 	})
@@ -66,10 +91,15 @@ func (s *server) problem(route string, err error) Problem {
 	if p, ok := errors.AsType[Problem](err); ok {
 		return p
 	}
+	if p, ok := WishlistProblem(err); ok {
+		return p
+	}
 	if errors.Is(err, store.ErrBadCursor) {
 		return badParameter("cursor", "expected the next_cursor of an earlier answer")
 	}
-	s.Log.Error("cannot answer a request", "route", route, "error", err)
+	if !errors.Is(err, context.Canceled) {
+		s.Log.Error("cannot answer a request", "route", route, "error", err)
+	}
 	return internalError()
 }
 
@@ -85,6 +115,15 @@ type list[T any] struct {
 }
 
 func one[T any](v T) *answer[single[T]] { return &answer[single[T]]{single[T]{v}} }
+
+// mapped is never nil, so that an empty list is [] in JSON.
+func mapped[A, B any](list []A, f func(A) B) []B {
+	out := make([]B, len(list))
+	for i, v := range list {
+		out[i] = f(v)
+	}
+	return out
+}
 
 type health struct {
 	Status  string `json:"status" enum:"ok"`

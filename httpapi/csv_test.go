@@ -24,12 +24,12 @@ func TestCSVCells(t *testing.T) {
 	s := newSite(t)
 	st := s.add(store.Details{ID: "a", Name: "=1+1", Country: "DE"})
 	s.expect("no plays", fmt.Sprint(s.csv("/v1/stations/a/history?format=csv")), "[[station_id station_name country observed_at "+
-		"raw_title artist title track_id classification confidence started_at start_uncertainty_seconds confirmed_at]]")
+		"raw_title artist title track_id classification confidence started_at start_uncertainty_seconds confirmed_at raw_title_base64]]")
 	s.play(st, march(1, 0, 0), "+44 - @home")
 	row := s.csv("/v1/stations/a/history?format=csv")[1]
 	row[7] = "id"
 	s.expect("row", strings.Join(row, "|"),
-		"a|'=1+1|DE|2024-03-01T00:00:00Z|'+44 - @home|'+44|'@home|id|song|high|2024-03-01T00:00:00Z||2024-03-01T00:00:00Z")
+		"a|'=1+1|DE|2024-03-01T00:00:00Z|'+44 - @home|'+44|'@home|id|song|high|2024-03-01T00:00:00Z||2024-03-01T00:00:00Z|")
 
 	for i, c := range [][2]string{
 		{"-M-", "'-M-"}, {" =1", " '=1"}, {"\t=1", "\t'=1"}, {"a;=1", "a;'=1"}, {`a;"=1`, `a;"'=1`}, {"＝1", "'＝1"},

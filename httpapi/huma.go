@@ -25,6 +25,9 @@ func newHuma(mux Mux, version string) huma.API {
 			WriteProblem(w, badParameter(name, "a % must be written as %25"))
 			return
 		}
+		if r.Method != http.MethodGet { // curl -d calls its JSON a form
+			r.Header.Set("Content-Type", "application/json")
+		}
 		next(badRequestContext{ctx})
 	})
 	return api
@@ -41,17 +44,20 @@ func badlyEscaped(query string) (name string, found bool) {
 	return "", false
 }
 
-// asProblem rewrites huma's own errors. On routes without a body they all come from checking parameters.
-func asProblem(_ huma.Context, _ string, body any) (any, error) {
+// asProblem rewrites huma's own errors, which come from checking parameters and bodies.
+func asProblem(ctx huma.Context, _ string, body any) (any, error) {
+	if p, ok := body.(Problem); ok && p.Status == http.StatusTooManyRequests {
+		ctx.SetHeader("Retry-After", "3600") // a handler refuses only codes and tests
+	}
 	e, ok := body.(*huma.ErrorModel)
 	if !ok {
 		return body, nil
 	}
-	if len(e.Errors) == 0 {
-		return Problem{e.Status, "bad_request", e.Title, e.Detail}, nil
+	if len(e.Errors) == 0 || e.Status != http.StatusUnprocessableEntity && e.Status != http.StatusBadRequest {
+		return Problem{e.Status, "invalid_request", e.Title, e.Detail}, nil
 	}
-	_, name, _ := strings.Cut(e.Errors[0].Location, ".")
-	return badParameter(name, e.Errors[0].Message), nil
+	place, name, _ := strings.Cut(e.Errors[0].Location, ".")
+	return badParameter(cmp.Or(name, place), e.Errors[0].Message), nil
 }
 
 type humaContext = huma.Context

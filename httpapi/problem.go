@@ -46,8 +46,12 @@ func noTitleYet() Problem {
 	return Problem{http.StatusNotFound, "no_title", "No title yet", "No title has been read from this station."}
 }
 
-func methodNotAllowed() Problem {
-	return Problem{http.StatusMethodNotAllowed, "method_not_allowed", "Method not allowed", "This route takes " + allowedMethods + "."}
+func methodNotAllowed(allowed string) Problem {
+	return Problem{http.StatusMethodNotAllowed, "method_not_allowed", "Method not allowed", "This route takes " + allowed + "."}
+}
+
+func rateLimited(why string) Problem {
+	return Problem{http.StatusTooManyRequests, "rate_limited", "Too many requests", why + " Retry-After says how long to wait."}
 }
 
 func internalError() Problem {

@@ -61,7 +61,15 @@ func NewTrack(t *store.Track) *Track {
 	if t == nil {
 		return nil
 	}
-	return &Track{ID: t.ID, Title: t.Name, ArtistCredit: t.Artist, ArtistID: t.ArtistID, Plays: t.Plays}
+	track := &Track{ID: t.ID, Title: t.Name, ArtistCredit: t.Artist, ArtistID: t.ArtistID, Plays: t.Plays}
+	if t.MBID != "" {
+		track.MBID = &t.MBID
+	}
+	return track
+}
+
+func newTracks(tracks []*store.Track) []Track {
+	return mapped(tracks, func(t *store.Track) Track { return *NewTrack(t) })
 }
 
 // NewRow shows a play.

@@ -6,11 +6,14 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tuneping/tuneping/httpapi"
+	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/search"
 	"github.com/tuneping/tuneping/search/fold"
 	"github.com/tuneping/tuneping/store"
@@ -24,6 +27,9 @@ type site struct {
 	server *httptest.Server
 }
 
+// burst is how many requests a client behind the proxy gets.
+const burst = 20
+
 func newSite(t *testing.T) *site {
 	st, err := store.Open(t.TempDir(), store.Options{Throwaway: true})
 	s := &site{T: t, store: st}
@@ -31,8 +37,10 @@ func newSite(t *testing.T) *site {
 	log, mux := slog.New(slog.DiscardHandler), http.NewServeMux()
 	index := search.Open(st, log)
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) })
-	httpapi.Register(mux, httpapi.Config{Store: st, Search: index, Version: "1.2.3", Log: log})
-	s.server = httptest.NewServer(mux)
+	httpapi.Register(mux, httpapi.Config{Store: st, Search: index, Version: "1.2.3", Log: log, Limit: visitor.NewLimit(time.Hour, burst)})
+	handler, err := httpapi.Wrap(mux)
+	s.must(err)
+	s.server = httptest.NewServer(visitor.Proxies{netip.MustParsePrefix("127.0.0.1/32")}.Resolve(handler, log))
 	t.Cleanup(func() {
 		s.server.Close()
 		s.must(index.Close())
@@ -83,14 +91,29 @@ type reply struct {
 	body   string
 }
 
-// do also checks the headers that every answer must have.
-func (s *site) do(method, path string) reply {
+// send takes headers as names and values in turn.
+func (s *site) send(method, path, body string, header ...string) *http.Response {
 	s.Helper()
-	req, err := http.NewRequestWithContext(s.Context(), method, s.server.URL+path, nil)
+	req, err := http.NewRequestWithContext(s.Context(), method, s.server.URL+path, strings.NewReader(body))
 	s.must(err)
 	req.Header.Set("Accept", "text/html")
+	for pair := range slices.Chunk(header, 2) {
+		req.Header.Set(pair[0], pair[1])
+	}
 	res, err := s.server.Client().Do(req)
 	s.must(err)
+	return res
+}
+
+func (s *site) do(method, path string, header ...string) reply {
+	s.Helper()
+	return s.doWith(method, path, "", header...)
+}
+
+// doWith also checks the headers that every answer must have.
+func (s *site) doWith(method, path, content string, header ...string) reply {
+	s.Helper()
+	res := s.send(method, path, content, header...)
 	defer res.Body.Close()
 	body, err := io.ReadAll(res.Body)
 	s.must(err)

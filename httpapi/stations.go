@@ -34,11 +34,7 @@ func (s *server) listStations(in *stationsInput) (*answer[list[Station]], error)
 	found, next, err := s.Search.Stations(search.StationQuery{
 		Text: in.Q, Country: in.Country, Tag: in.Tag, HasNowPlaying: in.hasNowPlaying, Limit: in.Limit, Cursor: in.Cursor,
 	})
-	stations := make([]Station, len(found))
-	for i, st := range found {
-		stations[i] = NewStation(st)
-	}
-	return &answer[list[Station]]{list[Station]{stations, next}}, err
+	return &answer[list[Station]]{list[Station]{mapped(found, NewStation), next}}, err
 }
 
 func (s *server) station(id string) (*store.Station, error) {

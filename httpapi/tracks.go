@@ -16,11 +16,7 @@ func (s *server) searchTracks(in *trackSearchInput) (*answer[list[Track]], error
 		return nil, err
 	}
 	found, err := s.Search.Tracks(in.Q, in.Limit)
-	tracks := make([]Track, len(found))
-	for i, t := range found {
-		tracks[i] = *NewTrack(t)
-	}
-	return &answer[list[Track]]{list[Track]{Data: tracks}}, err
+	return &answer[list[Track]]{list[Track]{Data: newTracks(found)}}, err
 }
 
 func (s *server) track(id string) (*store.Track, error) {

@@ -92,6 +92,8 @@ func (c *claim) add(st *store.Station) {
 	standing := 1 + int(st.Listing)
 	if st.Followed {
 		standing = 0
+	} else if st.ListFollowed { // before the directory, but a visitor never crowds out the admin
+		standing = min(standing, 1+int(store.Imported))
 	}
 	c.standing, c.popularity, c.first = min(c.standing, standing), c.popularity+st.Popularity(), min(c.first, st.Num)
 }

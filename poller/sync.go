@@ -239,7 +239,7 @@ func (p *Poller) startAfresh(s *stream) {
 
 func anyFollowed(stations []*store.Station) bool {
 	for _, st := range stations {
-		if st.Followed {
+		if st.Followed || st.ListFollowed {
 			return true
 		}
 	}

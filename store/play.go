@@ -116,6 +116,38 @@ func (s *Store) TrackPlays(num TrackNum, w Window) (Page, error) {
 	return s.page(h.narrowed(records), records, w.Limit, false)
 }
 
+// PlayRef names a play.
+type PlayRef struct {
+	StationID string
+	First     time.Time
+}
+
+// Plays has one entry for each of refs, which is nil where the play is hidden or gone.
+func (s *Store) Plays(refs []PlayRef) ([]*Play, error) {
+	plays, at := make([]*Play, len(refs)), map[record][]int{}
+	var records []record
+	past := false
+	for i, ref := range refs {
+		if st, shown := s.Station(ref.StationID); shown {
+			p := record{station: st.Num, first: uint32(ref.First.Unix())}
+			sl, _ := s.slotCopy(st.Num)
+			records, at[p], past = append(records, p), append(at[p], i), past || p.first != sl.onAir.first
+		}
+	}
+	h := s.openHistory()
+	defer h.close()
+	if past {
+		h = h.narrowed(records)
+	}
+	page, err := s.page(h, records, len(records), false)
+	for i, p := range page.Plays {
+		for _, j := range at[record{station: p.Station.Num, first: uint32(p.First.Unix())}] {
+			plays[j] = &page.Plays[i]
+		}
+	}
+	return plays, err
+}
+
 // page resolves up to limit records. When they are one station's in a row, each tells the end of the next.
 func (s *Store) page(h history, records []record, limit int, inARow bool) (page Page, err error) {
 	if len(records) > limit {

@@ -85,6 +85,13 @@ func (s *Store) Flush() error {
 	return nil
 }
 
+// Together has what queue puts into tables committed as one. queue must do nothing else.
+func (s *Store) Together(queue func()) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	queue()
+}
+
 // Failure is why the last commit failed, or nil.
 func (s *Store) Failure() error {
 	s.queue.mu.Lock()

@@ -20,7 +20,8 @@ type Station struct {
 	Details
 	// Corrected are the details that the admin set, which no import overwrites.
 	Corrected Fields
-	Followed  bool
+	// Followed is by the admin, and ListFollowed by a wishlist. No station is both.
+	Followed, ListFollowed bool
 	// Removed stations keep their history, and come back with it when they are added again.
 	Removed bool
 	// Retries counts how often the admin asked for a fresh start with this station.
@@ -192,7 +193,7 @@ func (st *Station) encode() []byte {
 	for _, v := range []int{st.Bitrate, st.Votes, st.Clicks, st.Retries, int(st.Corrected), int(st.Listing)} {
 		e.int(int64(v))
 	}
-	for _, v := range []bool{st.HLS, st.Followed, st.Removed, st.Waiting} {
+	for _, v := range []bool{st.HLS, st.Followed, st.Removed, st.Waiting, st.ListFollowed} {
 		e.bool(v)
 	}
 	e.uint(uint64(len(st.Tags)))
@@ -221,7 +222,7 @@ func decodeStation(v []byte) (*Station, error) {
 		*p = int(d.int())
 	}
 	st.Corrected, st.Listing = Fields(d.int()), Listing(d.int())
-	st.HLS, st.Followed, st.Removed, st.Waiting = d.bool(), d.bool(), d.bool(), d.bool()
+	st.HLS, st.Followed, st.Removed, st.Waiting, st.ListFollowed = d.bool(), d.bool(), d.bool(), d.bool(), d.bool()
 	for range d.count() {
 		st.Tags = append(st.Tags, text())
 	}

@@ -14,11 +14,8 @@ import (
 	"github.com/tuneping/tuneping/store/streamurl"
 )
 
-// Errors of changing a station.
-var (
-	ErrNoStation       = errors.New("no such station")
-	ErrTooManyFollowed = errors.New("the limit of followed stations is reached")
-)
+// ErrNoStation means that the station to be changed is unknown, removed or opted out.
+var ErrNoStation = errors.New("no such station")
 
 // Outcome is what PutStations did with one station.
 type Outcome uint8
@@ -156,17 +153,6 @@ func (s *Store) Correct(id string, d Details, set, release Fields) (*Station, er
 	})
 }
 
-// Follow marks a station for the shorter interval, unless limit others have it, or takes the mark away.
-func (s *Store) Follow(id string, follow bool, limit int) (*Station, error) {
-	return s.editStation(id, func(st *Station) error {
-		if follow && !st.Followed && len(s.stationsWhere(func(sl *slot) bool { return !sl.hidden && sl.station.Followed })) >= limit {
-			return ErrTooManyFollowed
-		}
-		st.Followed, st.Waiting = follow, st.Waiting && !follow
-		return nil
-	})
-}
-
 // Retry asks the scheduler to forget a station's failures, retirement included.
 func (s *Store) Retry(id string) (*Station, error) {
 	return s.editStation(id, func(st *Station) error {
@@ -178,7 +164,7 @@ func (s *Store) Retry(id string) (*Station, error) {
 // RemoveStation takes a station out of polling and out of every answer.
 func (s *Store) RemoveStation(id string) (*Station, error) {
 	return s.editStation(id, func(st *Station) error {
-		st.Removed, st.Followed = true, false
+		st.Removed, st.Followed, st.ListFollowed = true, false, false
 		return nil
 	})
 }

@@ -10,7 +10,12 @@ import (
 type Period struct {
 	Days int
 	Zone *time.Location // nil is UTC
+	// Rolling days end with this quarter of an hour, and not at midnight.
+	Rolling bool
 }
+
+// Every time zone is a whole number of quarter hours from UTC.
+const quarter = hour / 4
 
 // midnights returns the start of each day, and the end of the last.
 func (p Period) midnights() []time.Time {
@@ -18,6 +23,9 @@ func (p Period) midnights() []time.Time {
 	starts := make([]time.Time, max(p.Days, 1)+1)
 	for i := range starts {
 		starts[i] = time.Date(now.Year(), now.Month(), now.Day()+i+2-len(starts), 0, 0, 0, 0, now.Location())
+		if p.Rolling {
+			starts[i] = now.Truncate(quarter * time.Second).Add(quarter*time.Second + time.Duration(i+1-len(starts))*day*time.Second)
+		}
 	}
 	return starts
 }
@@ -52,8 +60,6 @@ type Activity struct {
 
 // Activity counts the plays of tracks on the stations that keep accepts, or on all for nil.
 func (s *Store) Activity(tracks []TrackNum, period Period, keep func(*Station) bool) Activity {
-	// Every time zone is a whole number of quarter hours from UTC.
-	const quarter = hour / 4
 	midnights := period.midnights()
 	from, before := uint32(midnights[0].Unix()), uint32(midnights[len(midnights)-1].Unix())
 	quarters := make([]int, (before-from)/quarter+1)
@@ -117,6 +123,44 @@ func byCountry(stations []PlaysOn) (countries []CountryPlays) {
 		return cmp.Or(cmp.Compare(b.Plays, a.Plays), cmp.Compare(a.Country, b.Country))
 	})
 	return countries
+}
+
+// TrackCount is how often a track played somewhere.
+type TrackCount struct {
+	Track TrackNum
+	Plays int
+}
+
+// EachStationOf visits every station that played any of the tracks in the period, with how often it played each.
+// Stations that list one stream count once.
+func (s *Store) EachStationOf(tracks []TrackNum, period Period, visit func(*Station, []TrackCount)) {
+	stations := s.countingStations()
+	played := make([][]TrackCount, len(stations))
+	s.eachPlayOf(tracks, uint32(period.midnights()[0].Unix()), endOfTime, func(plays []record) {
+		s.mu.RLock()
+		defer s.mu.RUnlock()
+		for _, p := range plays {
+			if int(p.station) >= len(stations) || stations[p.station] == nil {
+				continue
+			}
+			// A file gives one title's plays together, so the track is often the last.
+			list, track := played[p.station], s.dict.titles[p.title].track
+			i := len(list) - 1
+			for i >= 0 && list[i].Track != track {
+				i--
+			}
+			if i < 0 {
+				played[p.station] = append(list, TrackCount{track, 1})
+			} else {
+				list[i].Plays++
+			}
+		}
+	})
+	for num, list := range played {
+		if list != nil {
+			visit(stations[num], list)
+		}
+	}
 }
 
 // eachPlayOf visits every play of the tracks in [from, before) once, unfiltered and in no order.

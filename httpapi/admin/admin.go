@@ -12,6 +12,7 @@ import (
 	"github.com/tuneping/tuneping/poller/trace"
 	"github.com/tuneping/tuneping/search"
 	"github.com/tuneping/tuneping/search/notify"
+	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/connlog"
 )
@@ -23,6 +24,8 @@ type Config struct {
 	OptOuts     *optout.List
 	Alerts      *notify.Admin
 	Connections *connlog.Log
+	Titles      Titles
+	Wishlists   *wishlist.Service
 	// Clean checks and normalises details as an import does.
 	Clean   func(store.Details) (store.Details, error)
 	Probe   func(context.Context, ProbeQuery) (trace.Report, error)
@@ -75,6 +78,17 @@ const (
 	Search      Route[Query, Found]                = "POST /admin/search"
 	ShowHistory Route[HistoryQuery, []httpapi.Row] = "POST /admin/history"
 
+	ExportHistory Download[ExportQuery]      = "POST /admin/history/export"
+	ImportHistory Upload[ImportedPlays]      = "POST /admin/history/import"
+	Reindex       Route[[]string, Reindexed] = "POST /admin/reindex"
+
+	CreateWishlist Route[WishlistEdit, Wishlist]         = "POST /admin/wishlists/create"
+	EditWishlist   Route[WishlistEdit, Wishlist]         = "POST /admin/wishlists/edit"
+	ListWishlists  Route[[]string, []Wishlist]           = "POST /admin/wishlists/list"
+	TestWishlist   Route[string, []wishlist.Destination] = "POST /admin/wishlists/test"
+	AddWishes      Route[Wishes, AddedWishes]            = "POST /admin/wishlists/add"
+	RemoveWishes   Route[Removal, Removed]               = "POST /admin/wishlists/remove"
+
 	ShowLog       Route[LogQuery, Log[Connection]] = "POST /admin/log"
 	ShowHourlyLog Route[LogQuery, Log[Hour]]       = "POST /admin/log/hourly"
 )
@@ -100,7 +114,7 @@ func Register(mux httpapi.Mux, c Config) {
 	ImportStations.handle(mux, c.importStations)
 	ListStations.handle(mux, c.listStations)
 	ShowStation.handle(mux, c.showStation)
-	EditStation.handle(mux, c.editStation)
+	EditStation.handleUntilGone(mux, c.editStation)
 	RemoveStation.handle(mux, c.removeStation)
 	Follow.handle(mux, c.follow(true))
 	Unfollow.handle(mux, c.follow(false))
@@ -114,9 +128,19 @@ func Register(mux httpapi.Mux, c Config) {
 	AcceptRequests.handle(mux, func(hosts []string) (optout.Decided, error) { return c.OptOuts.Accept(hosts...) })
 	RejectRequests.handle(mux, func(hosts []string) (optout.Decided, error) { return c.OptOuts.Reject(hosts...) })
 
+	CreateWishlist.handleUntilGone(mux, c.createWishlist)
+	EditWishlist.handleUntilGone(mux, c.editWishlist)
+	ListWishlists.handle(mux, c.listWishlists)
+	TestWishlist.handleUntilGone(mux, c.testWishlist)
+	AddWishes.handle(mux, c.addWishes)
+	RemoveWishes.handle(mux, c.removeWishes)
+
 	Probe.handleUntilGone(mux, c.Probe)
 	Search.handle(mux, c.search)
 	ShowHistory.handle(mux, c.history)
+	ExportHistory.handle(mux, c.exportHistory)
+	ImportHistory.handle(mux, c.importHistory)
+	Reindex.handleUntilGone(mux, c.reindex)
 	ShowLog.handle(mux, c.connections)
 	ShowHourlyLog.handle(mux, c.hours)
 }

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -8,11 +9,12 @@ import (
 	"github.com/tuneping/tuneping/store/streamurl"
 )
 
-// Edit corrects a station. Set and Release hold names from Fields.
+// Edit corrects a station. Set holds names from Fields, and Release those from HabitNames too.
 type Edit struct {
 	StationRef
-	Set map[string]string `json:"set,omitempty"`
-	// Release lets imports change these details again.
+	Set    map[string]string `json:"set,omitempty"`
+	Habits store.Override    `json:"habits,omitzero"`
+	// Release lets imports change these details again, and these habits be learned.
 	Release []string `json:"release,omitempty"`
 }
 
@@ -36,13 +38,20 @@ func fieldNames(set store.Fields) (names []string) {
 	return names
 }
 
-func (c Config) editStation(e Edit) (Station, error) {
+func (c Config) editStation(ctx context.Context, e Edit) (Station, error) {
 	st, err := c.find(e.StationRef)
+	if err != nil {
+		return Station{}, err
+	}
+	told, retold, err := overridden(c.Titles.Habits(st).Told, e)
 	if err != nil {
 		return Station{}, err
 	}
 	var set, release store.Fields
 	for _, name := range e.Release {
+		if slices.Contains(HabitNames(), name) {
+			continue
+		}
 		f, err := field(name)
 		if err != nil {
 			return Station{}, err
@@ -66,7 +75,10 @@ func (c Config) editStation(e Edit) (Station, error) {
 	if err := c.permitted(d); err != nil {
 		return Station{}, err
 	}
-	if st, err = c.Store.Correct(st.ID, d, set, release); err != nil {
+	if st, err = c.Store.Correct(st.ID, d, set, release); err == nil && retold {
+		err = c.Titles.Tell(ctx, st, told)
+	}
+	if err != nil {
 		return Station{}, err
 	}
 	return c.describe(st)

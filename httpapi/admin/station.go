@@ -21,9 +21,10 @@ type Station struct {
 	Followed  bool     `json:"followed"`
 	Corrected []string `json:"corrected,omitempty"`
 	// NowPlaying is its newest title, and Why says why none is on air. Lists leave both out.
-	NowPlaying *httpapi.Row     `json:"now_playing,omitempty"`
-	Why        string           `json:"why_no_title,omitempty"`
-	Exclusion  *store.Exclusion `json:"exclusion,omitempty"`
+	NowPlaying *httpapi.Row        `json:"now_playing,omitempty"`
+	Why        string              `json:"why_no_title,omitempty"`
+	Exclusion  *store.Exclusion    `json:"exclusion,omitempty"`
+	Habits     store.StationHabits `json:"habits,omitzero"`
 }
 
 // StationFilter selects stations. Fields that are not set select all.
@@ -93,6 +94,7 @@ func (c Config) describe(st *store.Station) (Station, error) {
 		return Station{}, err
 	}
 	s := newStation(st, health)
+	s.Habits = c.Titles.Habits(st)
 	plays, err := c.Store.NowPlaying(st.Num)
 	if len(plays) > 0 {
 		s.NowPlaying = new(httpapi.NewRow(&plays[0]))

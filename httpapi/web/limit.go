@@ -3,13 +3,13 @@ package web
 import (
 	"hash/maphash"
 	"net/http"
-	"net/netip"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/time/rate"
+
+	"github.com/tuneping/tuneping/httpapi/visitor"
 )
 
 // A client gets a fifth of what all get, and is let in again within seconds: where a proxy makes all visitors
@@ -50,7 +50,7 @@ func newFormLimit(perHost ...pace) *formLimit {
 
 // take returns 0 and counts the request, or says how long to wait and counts nothing.
 func (l *formLimit) take(r *http.Request, host string) (wait time.Duration) {
-	clientKey, hostKey := maphash.Comparable(l.seed, client(r)), maphash.String(l.seed, host)
+	clientKey, hostKey := maphash.Comparable(l.seed, visitor.Network(r)), maphash.String(l.seed, host)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	ofClient, ofHost := buckets(l.clients, clientKey, pace{clientEvery, clientBurst}), buckets(l.hosts, hostKey, l.perHost...)
@@ -78,18 +78,4 @@ func buckets(known *simplelru.LRU[uint64, []*rate.Limiter], key uint64, paces ..
 		}
 	}
 	return list
-}
-
-// client is the visitor's address or, as one household has a whole IPv6 network, that network.
-// Only a peer on our own network is believed about whom it forwards for.
-func client(r *http.Request) netip.Prefix {
-	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-	addr := peer.Addr().Unmap()
-	if forwarded := strings.Join(r.Header.Values("X-Forwarded-For"), ","); addr.IsLoopback() || addr.IsPrivate() {
-		if last, err := netip.ParseAddr(strings.TrimSpace(forwarded[strings.LastIndexByte(forwarded, ',')+1:])); err == nil {
-			addr = last.Unmap()
-		}
-	}
-	network, _ := addr.Prefix(min(addr.BitLen(), 64))
-	return network
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tuneping/tuneping/assets"
+	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/store"
 )
 
@@ -79,4 +80,16 @@ func (s *site) fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	s.Log.Error("a page failed", "route", r.Pattern, "error", err)
 	s.render(w, http.StatusInternalServerError, problemView{"Something went wrong", "The fault is on our side, and it has been logged. Please try again in a moment."})
+}
+
+// limited is for pages that read history. What operators need is never limited.
+func (s *site) limited(page http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if wait := s.Limit.Take(r, 1); wait > 0 {
+			visitor.SetRetryAfter(w.Header(), wait)
+			s.render(w, http.StatusTooManyRequests, problemView{"A little slower, please", "Too many requests came from your address. Try again in a moment."})
+			return
+		}
+		page(w, r)
+	}
 }

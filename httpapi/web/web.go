@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tuneping/tuneping/httpapi"
+	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/search"
 	"github.com/tuneping/tuneping/store"
@@ -37,7 +38,7 @@ type RobotsChecker interface {
 	RecheckRobots(host string) (origins int)
 }
 
-// Config is what the pages need. Only Log may be nil.
+// Config is what the pages need. Only Log and Limit may be nil.
 type Config struct {
 	Store    *store.Store
 	Search   *search.Index
@@ -45,6 +46,7 @@ type Config struct {
 	Robots   RobotsChecker
 	Instance Instance
 	Log      *slog.Logger
+	Limit    *visitor.Limit
 }
 
 type site struct {
@@ -65,10 +67,10 @@ func Register(mux httpapi.Mux, c Config) error {
 		return fmt.Errorf("setting up the pages: %w", err)
 	}
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /{$}":           s.home,
-		"GET /stations":      s.stations,
-		"GET /stations/{id}": s.station,
-		"GET /tracks/{id}":   s.track,
+		"GET /{$}":           s.limited(s.home),
+		"GET /stations":      s.limited(s.stations),
+		"GET /stations/{id}": s.limited(s.station),
+		"GET /tracks/{id}":   s.limited(s.track),
 		"GET /bot":           s.bot,
 		"POST /bot/recheck":  s.recheck,
 		"POST /bot/opt-out":  s.request,

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	limits "github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/httpapi/web"
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller/policy"
@@ -143,6 +144,6 @@ func (w *world) do(r *http.Request, headers []string) page {
 		r.Header.Set(headers[i], headers[i+1])
 	}
 	answer := httptest.NewRecorder()
-	w.mux.ServeHTTP(answer, r)
+	limits.Proxies{netip.MustParsePrefix("127.0.0.1/32")}.Resolve(w.mux, slog.New(slog.DiscardHandler)).ServeHTTP(answer, r)
 	return newPage(w.T, r.URL.String(), answer)
 }

@@ -14,18 +14,23 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/poller/directory"
 	"github.com/tuneping/tuneping/poller/policy"
 	"github.com/tuneping/tuneping/poller/wire"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
 
+// DefaultRateLimit is in requests a minute for each client.
+const DefaultRateLimit = 600
+
 // Config is the settings of a server, as the admin typed them.
 type Config struct {
 	DataDir, Listen                           string
 	Contact, AbuseContact, Operator, RDNSName string
 	PublicURL, AllowNet, Alert, Version       string
-	SourceIPs, NextSourceIPs                  []string
+	SourceIPs, NextSourceIPs, TrustedProxies  []string
+	RateLimit                                 uint // requests a minute for each client; 0 is no limit
 	// An empty Directory or Budget is off.
 	Directory, Budget string
 	Choice            directory.Choice
@@ -41,6 +46,7 @@ type settings struct {
 	nextSourceIPs []netip.Addr
 	directory     directory.Source
 	budget        int64
+	proxies       visitor.Proxies
 }
 
 // Validate reports a setting that cannot be used.
@@ -68,6 +74,9 @@ func (c Config) settings() (settings, error) {
 	}
 	if s.Choice, err = c.Choice.Checked(); err != nil {
 		return s, fmt.Errorf("--country: %w", err)
+	}
+	if s.proxies, err = visitor.ParseProxies(c.TrustedProxies); err != nil {
+		return s, fmt.Errorf("--trusted-proxy %w", err)
 	}
 	if s.budget, err = parseBudget(c.Budget); err != nil {
 		return s, fmt.Errorf("--budget %w", err)

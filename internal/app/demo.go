@@ -25,7 +25,7 @@ const (
 func Demo(ctx context.Context, c Config) (err error) {
 	set, err := Config{
 		Listen: c.Listen, Version: c.Version, Log: c.Log, Out: c.Out,
-		AllowNet: "127.0.0.1/32", Contact: "demo@example.org",
+		AllowNet: "127.0.0.1/32", Contact: "demo@example.org", RateLimit: DefaultRateLimit,
 	}.settings()
 	if err != nil {
 		return err

@@ -53,6 +53,7 @@ func newHTTPServer(handler http.Handler, log *slog.Logger) *http.Server {
 }
 
 func serveHTTP(ctx context.Context, server *http.Server, l net.Listener) error {
+	server.BaseContext = func(net.Listener) context.Context { return ctx } // ends event streams and long jobs
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(l) }()
 	select {

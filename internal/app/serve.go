@@ -11,6 +11,7 @@ import (
 
 	"github.com/tuneping/tuneping/httpapi"
 	"github.com/tuneping/tuneping/httpapi/admin"
+	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/httpapi/web"
 	"github.com/tuneping/tuneping/poller"
 	"github.com/tuneping/tuneping/poller/directory"
@@ -74,7 +75,11 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	if err := s.registerPublic(mux, set, started, demo); err != nil {
 		return err
 	}
-	site := newHTTPServer(mux, s.log)
+	handler, err := httpapi.Wrap(mux)
+	if err != nil {
+		return err
+	}
+	site := newHTTPServer(set.proxies.Resolve(handler, s.log), s.log)
 	site.ReadTimeout, site.WriteTimeout = visitorTimeout, visitorTimeout
 	commands := newHTTPServer(s.adminHandler(&set, &admin.ServerInfo{
 		URL: url, Started: started, Version: set.Version, Contact: set.Contact, AbuseContact: set.AbuseContact,
@@ -99,9 +104,10 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 
 // registerPublic adds everything that is served over TCP.
 func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
-	s.registerAPI(mux, set.Version)
+	limit := visitor.PerMinute(int(set.RateLimit))
+	s.registerAPI(mux, set.Version, limit)
 	return web.Register(mux, web.Config{
-		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log,
+		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log, Limit: limit,
 		Instance: web.Instance{
 			Version: set.Version, UserAgent: set.wire.UserAgent, PublicURL: set.PublicURL,
 			Contact: set.Contact, AbuseContact: set.AbuseContact, Operator: set.Operator, RDNSName: set.RDNSName,

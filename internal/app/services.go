@@ -14,6 +14,7 @@ import (
 
 	"github.com/tuneping/tuneping/httpapi"
 	"github.com/tuneping/tuneping/httpapi/admin"
+	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller"
 	"github.com/tuneping/tuneping/poller/directory"
@@ -115,8 +116,8 @@ func dataDirError(dir string, err error) error {
 	return fmt.Errorf("cannot open the data directory %s: %w", dir, err)
 }
 
-func (s *services) registerAPI(mux httpapi.Mux, version string) {
-	httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Version: version, Log: s.log})
+func (s *services) registerAPI(mux httpapi.Mux, version string, limit *visitor.Limit) {
+	httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Version: version, Log: s.log, Limit: limit})
 }
 
 // adminHandler is served on the Unix socket or in-process, never over TCP.
@@ -126,7 +127,7 @@ func (s *services) adminHandler(set *settings, server *admin.ServerInfo) http.Ha
 	if set != nil {
 		version, traffic = set.Version, func() (store.Traffic, error) { return s.poller.Traffic(), nil }
 	}
-	s.registerAPI(mux, version)
+	s.registerAPI(mux, version, nil)
 	admin.Register(mux, admin.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
 		Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server,

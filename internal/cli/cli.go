@@ -58,8 +58,11 @@ func newRoot() *cobra.Command {
 			stationRemoveCommand(), stationFollowCommand(), stationUnfollowCommand(), stationRetryCommand()),
 		group("optout", "Keep the exclusion list",
 			optoutAddCommand(), optoutListCommand(), optoutRemoveCommand(), optoutImportCommand(), optoutRequestsCommand()),
-		group("history", "See what stations played", historyShowCommand()),
-		probeCommand(), logCommand(), searchCommand(), statusCommand(), doctorCommand(), versionCommand(),
+		group("history", "See, export and import what stations played", historyShowCommand(), historyExportCommand(), historyImportCommand()),
+		group("wishlist", "Keep your own wishlists",
+			wishlistCreateCommand(), wishlistAddCommand(), wishlistImportCommand(), wishlistListCommand(), wishlistEditCommand(),
+			wishlistTestCommand(), wishlistRemoveCommand()),
+		probeCommand(), logCommand(), searchCommand(), statusCommand(), doctorCommand(), reindexCommand(), versionCommand(),
 	)
 	return root
 }

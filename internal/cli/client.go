@@ -2,7 +2,9 @@ package cli
 
 import (
 	"errors"
+	"io"
 	"log/slog"
+	"net/http"
 
 	"github.com/spf13/cobra"
 
@@ -10,16 +12,34 @@ import (
 	"github.com/tuneping/tuneping/internal/app"
 )
 
-// call asks the running server, or opens the data directory for as long as the answer takes.
-func call[In, Out any](cmd *cobra.Command, route admin.Route[In, Out], in In) (out Out, err error) {
+// connected reaches the running server, or opens the data directory for as long as use takes.
+func connected(cmd *cobra.Command, use func(*http.Client) error) error {
 	stop := showProgress(cmd, "working")
 	defer stop()
 	client, closeClient, err := app.Connect(cmd.Context(), dataDir(cmd), logger(cmd, slog.LevelError))
 	if err != nil {
-		return out, err
+		return err
 	}
-	out, err = route.Call(cmd.Context(), client, in)
-	return out, errors.Join(err, closeClient())
+	return errors.Join(use(client), closeClient())
+}
+
+func call[In, Out any](cmd *cobra.Command, route admin.Route[In, Out], in In) (out Out, err error) {
+	err = connected(cmd, func(client *http.Client) (err error) {
+		out, err = route.Call(cmd.Context(), client, in)
+		return err
+	})
+	return out, err
+}
+
+// upload sends a file, or standard input for "-".
+func upload[Out any](cmd *cobra.Command, route admin.Upload[Out], name string) (out Out, err error) {
+	err = withFile(cmd, name, func(file io.Reader) error {
+		return connected(cmd, func(client *http.Client) (err error) {
+			out, err = route.Call(cmd.Context(), client, file)
+			return err
+		})
+	})
+	return out, err
 }
 
 // ask calls a route and shows its answer.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,20 +10,20 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// readFile parses a file, or standard input for "-", with progress on a terminal.
-func readFile[T any](cmd *cobra.Command, name string, parse func(io.Reader) (T, error)) (v T, err error) {
+// withFile opens a file, or standard input for "-", with progress on a terminal. An error of use names the file.
+func withFile(cmd *cobra.Command, name string, use func(io.Reader) error) error {
 	in := cmd.InOrStdin()
 	if name == "-" {
 		name = "standard input"
 	} else {
 		f, err := os.Open(name)
 		if err != nil {
-			return v, fmt.Errorf("cannot open %s: %w; check the path", name, errors.Unwrap(err))
+			return fmt.Errorf("cannot open %s: %w; check the path", name, errors.Unwrap(err))
 		}
 		defer f.Close()
 		info, err := f.Stat()
 		if err != nil || info.IsDir() {
-			return v, fmt.Errorf("%s is not a file; give a file, or - for standard input", name)
+			return fmt.Errorf("%s is not a file; give a file, or - for standard input", name)
 		}
 		if in = f; info.Size() > 0 {
 			bar := newBar(cmd, "reading", info.Size())
@@ -31,22 +32,24 @@ func readFile[T any](cmd *cobra.Command, name string, parse func(io.Reader) (T, 
 		}
 	}
 	// A read of a terminal or a pipe cannot be interrupted, so it is left behind.
-	type result struct {
-		v   T
-		err error
-	}
-	done := make(chan result, 1)
+	interruptible, feed := io.Pipe()
+	defer interruptible.Close()
+	defer context.AfterFunc(cmd.Context(), func() { feed.CloseWithError(errors.New("interrupted; nothing was changed")) })()
 	go func() {
-		v, err := parse(in)
-		done <- result{v, err}
+		_, err := io.Copy(feed, in)
+		feed.CloseWithError(err)
 	}()
-	select {
-	case <-cmd.Context().Done():
-		return v, errors.New("interrupted; nothing was changed")
-	case r := <-done:
-		if r.err != nil {
-			return v, fmt.Errorf("%s: %w", name, r.err)
-		}
-		return r.v, nil
+	if err := use(interruptible); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
 	}
+	return nil
+}
+
+// readFile parses a file as withFile opens it.
+func readFile[T any](cmd *cobra.Command, name string, parse func(io.Reader) (T, error)) (v T, err error) {
+	err = withFile(cmd, name, func(file io.Reader) (err error) {
+		v, err = parse(file)
+		return err
+	})
+	return v, err
 }

@@ -8,17 +8,17 @@ import (
 )
 
 func historyShowCommand() *cobra.Command {
-	from, to := moment{}, moment{endOfDay: true}
+	var span timeSpan
 	var limit uint
 	cmd := printsData(&cobra.Command{
 		Use:     "show STATION",
 		Short:   "List what a station played, newest first",
 		Example: "  tuneping history show 'Radio Example' --from 2h",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !to.IsZero() && to.Before(from.Time) {
-				return usagef("--to is before --from")
+			if err := span.check(); err != nil {
+				return err
 			}
-			q := admin.HistoryQuery{StationRef: admin.StationRef{Station: args[0]}, From: from.Time, To: to.Time, Limit: int(limit)}
+			q := admin.HistoryQuery{StationRef: admin.StationRef{Station: args[0]}, From: span.from.Time, To: span.to.Time, Limit: int(limit)}
 			rows, err := call(cmd, admin.ShowHistory, q)
 			if err != nil {
 				return err
@@ -29,8 +29,7 @@ func historyShowCommand() *cobra.Command {
 			return show(cmd, rows, printHistory)
 		},
 	})
-	cmd.Flags().Var(&from, "from", "the earliest `time`: 90m, 7d, 2027-01-31 or RFC 3339")
-	cmd.Flags().Var(&to, "to", "the latest `time`")
+	span.flags(cmd.Flags())
 	cmd.Flags().UintVar(&limit, "limit", 100, "the most plays, or 0 for all")
 	return cmd
 }

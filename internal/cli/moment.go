@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/spf13/pflag"
 )
 
 // moment is a flag that takes a time, or how long ago it was.
@@ -43,4 +45,20 @@ func parseAgo(text string) (time.Duration, bool) {
 	}
 	ago, err := time.ParseDuration(text)
 	return ago, err == nil && ago >= 0
+}
+
+// timeSpan is the flags --from and --to.
+type timeSpan struct{ from, to moment }
+
+func (s *timeSpan) flags(flags *pflag.FlagSet) {
+	s.to.endOfDay = true
+	flags.Var(&s.from, "from", "the earliest `time`: 90m, 7d, 2027-01-31 or RFC 3339")
+	flags.Var(&s.to, "to", "the latest `time`")
+}
+
+func (s *timeSpan) check() error {
+	if !s.to.IsZero() && s.to.Before(s.from.Time) {
+		return usagef("--to is before --from")
+	}
+	return nil
 }

@@ -107,6 +107,8 @@ func when(t time.Time) string {
 	return t.UTC().Format(time.DateTime) + "Z"
 }
 
+func number(n int) string { return humanize.Comma(int64(n)) }
+
 func count(n int, thing string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, thing, "")
+	return number(n) + " " + english.PluralWord(n, thing, "")
 }

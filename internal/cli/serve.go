@@ -31,6 +31,8 @@ func serveCommand() *cobra.Command {
 	}
 	listenFlag(cmd.Flags(), &c)
 	identityFlags(cmd.Flags(), &c)
+	cmd.Flags().StringSliceVar(&c.TrustedProxies, "trusted-proxy", nil, "the `addresses` or ranges of proxies whose X-Forwarded-For is believed")
+	cmd.Flags().UintVar(&c.RateLimit, "rate-limit", app.DefaultRateLimit, "the `requests` a minute that one client may make, or 0 for any")
 	cmd.Flags().StringVar(&c.Operator, "operator", "", "the `name` of whoever runs this instance, for /bot and the imprint")
 	cmd.Flags().StringVar(&c.Alert, "alert", "", "an ntfy topic or webhook `URL` for the admin's alerts")
 	cmd.Flags().StringVar(&c.Directory, "directory", directory.Default, "the `source` of stations: mirrors' URLs, a file, or off")

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"runtime/debug"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/tuneping/tuneping/httpapi/admin"
@@ -57,7 +56,6 @@ func printImported(p *printer, r importReport) {
 	for _, s := range r.Skipped {
 		p.line("Skipped %s (%s): %s", s.Where, clip(s.Name), s.Reason)
 	}
-	n := func(n int) string { return humanize.Comma(int64(n)) }
 	p.line("Read %s of %s: %s added, %s updated, %s unchanged, %s skipped.",
-		count(r.Records, "record"), r.Format, n(r.Added), n(r.Updated), n(r.Unchanged), n(len(r.Skipped)))
+		count(r.Records, "record"), r.Format, number(r.Added), number(r.Updated), number(r.Unchanged), number(len(r.Skipped)))
 }

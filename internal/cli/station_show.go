@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tuneping/tuneping/httpapi/admin"
+	"github.com/tuneping/tuneping/store"
 )
 
 // stationCommand is a command that does one thing with one station.
@@ -33,6 +36,7 @@ func printStation(p *printer, s admin.Station) {
 	p.field("Country", s.Country)
 	p.field("Tags", strings.Join(s.Tags, ", "))
 	p.field("Corrected", strings.Join(s.Corrected, ", "))
+	printHabits(p, s.Habits)
 	if s.Followed {
 		p.field("Followed", "yes")
 	}
@@ -56,4 +60,22 @@ func printStation(p *printer, s admin.Station) {
 	if s.Exclusion != nil {
 		p.field("Note", s.Exclusion.Note)
 	}
+}
+
+func printHabits(p *printer, h store.StationHabits) {
+	habit := func(name, value string, learned, told bool) {
+		if told {
+			p.field(name, value+" (set)")
+		} else if learned {
+			p.field(name, value+" (learned)")
+		}
+	}
+	texts := func(name string, list []string, told *[]string) {
+		habit(name, cmp.Or(strings.Trim(fmt.Sprintf("%q", list), "[]"), "none"), len(list) > 0, told != nil)
+	}
+	now := h.Effective()
+	habit("Title order", map[bool]string{true: "title-first", false: "artist-first"}[now.TitleFirst], now.TitleFirst, h.Told.TitleFirst != nil)
+	texts("Prefixes", now.Prefixes, h.Told.Prefixes)
+	texts("Suffixes", now.Suffixes, h.Told.Suffixes)
+	texts("Slogans", now.Slogans, h.Told.Slogans)
 }

@@ -14,6 +14,7 @@ type AllowList struct {
 	public      bool
 	prefixes    []netip.Prefix
 	privateOnly bool
+	publicOnly  bool
 	guard       *ssrf.Guardian
 }
 
@@ -46,6 +47,12 @@ func (l AllowList) WithoutPublic() AllowList {
 	return l
 }
 
+// OnlyPublic is the list less every address that is not public, also those inside its ranges.
+func (l AllowList) OnlyPublic() AllowList {
+	l.publicOnly = true
+	return l
+}
+
 // Public reports whether the whole public internet is permitted.
 func (l AllowList) Public() bool { return l.public }
 
@@ -56,7 +63,7 @@ func (l AllowList) Permits(addr netip.Addr) bool {
 	if addr.IsValid() && l.guard != nil && l.guard.SafeAddr(addr) == nil {
 		return (l.public || listed) && !l.privateOnly
 	}
-	return listed
+	return listed && !l.publicOnly
 }
 
 // loopbackOnly means that nothing may leave this machine, DNS queries included.

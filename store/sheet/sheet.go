@@ -39,8 +39,10 @@ func SeparatorOf(line string) Separator {
 }
 
 // Reader reads rows of any length.
-func (s Separator) Reader(text string) *csv.Reader {
-	r := csv.NewReader(strings.NewReader(text))
+func (s Separator) Reader(text string) *csv.Reader { return s.reader(strings.NewReader(text)) }
+
+func (s Separator) reader(text io.Reader) *csv.Reader {
+	r := csv.NewReader(text)
 	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = rune(s), -1, s != '\t'
 	return r
 }

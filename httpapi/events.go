@@ -1,0 +1,166 @@
+package httpapi
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/tuneping/tuneping/httpapi/sse"
+	"github.com/tuneping/tuneping/httpapi/visitor"
+	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/store"
+)
+
+const (
+	eventsAtOnce = 1000
+	// sampleEvery is a little under the time between two commits, so that each can give one.
+	sampleEvery = 900 * time.Millisecond
+	streamRetry = 30 * time.Second
+
+	// MaxStreams may be open at once, and MaxStreamsEach by one client.
+	MaxStreams, MaxStreamsEach = 4096, 16
+	maxWhole, maxWholeEach     = 8, 2 // without a filter
+)
+
+type eventsInput struct {
+	Station     []string `query:"station" maxItems:"50" doc:"Ids of stations, comma-separated."`
+	Q           string   `query:"q" maxLength:"120" doc:"As in search, but without typos."`
+	Country     string   `query:"country" pattern:"^[A-Za-z]{2}$" patternDescription:"a country code such as DE"`
+	Sample      bool     `query:"sample" doc:"Songs only, and one a second at most."`
+	After       string   `query:"last_event_id" maxLength:"20" doc:"For clients that cannot set the header."`
+	LastEventID string   `header:"Last-Event-ID" maxLength:"20" doc:"Go on after this event."`
+}
+
+// event is a play with all that streams need of it, made once however many are open.
+type event struct {
+	store.Play
+	subject func() *search.Subject
+	text    func() []byte
+}
+
+// eventCache holds the plays last read from the store. Streams that keep up all ask for the same.
+type eventCache struct {
+	mu          sync.Mutex
+	after, upTo uint64
+	events      []*event
+}
+
+func (c *eventCache) read(s *store.Store, after uint64) ([]*event, uint64, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if after >= c.after && after < c.upTo {
+		i, _ := slices.BinarySearchFunc(c.events, after+1, func(e *event, seq uint64) int { return cmp.Compare(e.Seq, seq) })
+		return c.events[i:], c.upTo, nil
+	}
+	plays, upTo, err := s.PlaysAfter(after, eventsAtOnce)
+	events := mapped(plays, newEvent)
+	if err == nil && upTo > c.upTo {
+		c.after, c.upTo, c.events = after, upTo, events
+	}
+	return events, upTo, err
+}
+
+func newEvent(p store.Play) *event {
+	e := &event{Play: p}
+	e.subject = sync.OnceValue(func() *search.Subject { return search.NewSubject(&e.Play) })
+	e.text = sync.OnceValue(func() []byte {
+		row, _ := json.Marshal(NewRow(&e.Play)) // a Row has nothing that JSON cannot hold
+		return sse.Append(nil, e.Seq, row)
+	})
+	return e
+}
+
+// subscription is one stream's choice of plays, and its place among them.
+type subscription struct {
+	*server
+	stations []store.StationNum
+	filter   *search.Filter
+	country  string
+	sample   bool
+	sampled  time.Time
+	seq      uint64
+}
+
+func (s *server) streamEvents(in *eventsInput) (*huma.StreamResponse, error) {
+	sub := &subscription{server: s, country: strings.ToUpper(in.Country), sample: in.Sample, seq: s.Store.Seq()}
+	for _, id := range in.Station {
+		st, err := s.station(id)
+		if err != nil {
+			return nil, err
+		}
+		sub.stations = append(sub.stations, st.Num)
+	}
+	if strings.TrimSpace(in.Q) != "" {
+		sub.filter = search.NewFilter(in.Q)
+	}
+	if id := cmp.Or(in.LastEventID, in.After); id != "" {
+		seq, err := strconv.ParseUint(id, 10, 64)
+		if err != nil {
+			return nil, badParameter("Last-Event-ID", "expected the id of an earlier event")
+		}
+		sub.seq = min(sub.seq, seq)
+	}
+	if sub.stations == nil && sub.filter == nil && sub.country == "" && !sub.sample {
+		return stream(s.wholeSeats, sub.next), nil
+	}
+	return stream(s.seats, sub.next), nil
+}
+
+func stream(seats *visitor.Seats, next sse.Source) *huma.StreamResponse {
+	return &huma.StreamResponse{Body: func(ctx huma.Context) {
+		r, w := humago.Unwrap(ctx)
+		Stream(w, r, seats, next)
+	}}
+}
+
+// Stream sends events if there is a seat.
+func Stream(w http.ResponseWriter, r *http.Request, seats *visitor.Seats, next sse.Source) {
+	leave := seats.Take(r)
+	if leave == nil {
+		visitor.SetRetryAfter(w.Header(), streamRetry)
+		WriteProblem(w, rateLimited("Too many event streams of this kind are open."))
+		return
+	}
+	defer leave()
+	sse.Serve(w, r, next)
+}
+
+func (sub *subscription) next(out []byte) ([]byte, <-chan struct{}) {
+	more := sub.Store.MorePlays()
+	events, upTo, err := sub.events.read(sub.Store, sub.seq)
+	if err != nil || sub.stations != nil && !slices.ContainsFunc(sub.stations, sub.Store.Shown) {
+		return out, nil
+	}
+	if sub.seq = upTo; upTo < sub.Store.Seq() {
+		now := make(chan struct{})
+		close(now)
+		more = now
+	}
+	for _, e := range events {
+		if sub.wants(e) && sub.Store.Shown(e.Station.Num) {
+			if out = append(out, e.text()...); sub.sample {
+				sub.sampled = time.Now()
+				break
+			}
+		}
+	}
+	return out, more
+}
+
+func (sub *subscription) wants(e *event) bool {
+	switch {
+	case sub.stations == nil && e.Duplicate, sub.stations != nil && !slices.Contains(sub.stations, e.Station.Num),
+		sub.country != "" && e.Station.Country != sub.country,
+		sub.sample && (e.Track == nil || time.Since(sub.sampled) < sampleEvery):
+		return false
+	}
+	return sub.filter == nil || sub.filter.Match(e.subject())
+}
