@@ -5,72 +5,144 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tuneping/tuneping/search/fold"
 	"github.com/tuneping/tuneping/store"
 )
 
-// adMarker is what advert systems write in place of a title.
-var adMarker = regexp.MustCompile(`(?i)\b(?:adbreak|adwtag|adswizz|targetspot|adcontext=|spot block|advert:)`)
+const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
 
-// These match a whole key.
 var (
-	adWord = regexp.MustCompile(`^(?:ads?|advert(?:s|isements?|ising)?|commercials?|(?:ad|commercial) break|werbung|werbespot|` +
-		`publicite|publicidade?|pubblicita|reclame|reklama?|реклама)(?: \d+)?$`)
-	identWord     = regexp.MustCompile(`^(?:jingles?|sweepers?|(?:station|legal) id|id psa|vinheta|джингл)(?: no)? ?\d*$`)
-	unnamedArtist = regexp.MustCompile(`^(?:\?|unknown|(?:unknown|no) artist|artist|artiste? (?:inconnu|desconocido|desconhecido)|` +
-		`inconnu|desconocido|desconhecido|unbekannt(?:er interpret)?|onbekend|неизвест(?:ен|ный исполнитель)|null|undefined|n a|airtime|libretime|\d\d? \d\d [ap]m)$`)
-	unnamedSong = regexp.MustCompile(`^(?:unknown (?:title|track)|(?:audio ?)?(?:track|pista|piste|faixa|traccia|дорожка) ?\d+)$`)
+	phone = regexp.MustCompile(`(\+)?\d(?:[ ./()-]{0,2}\d){8,}`)
+	// These match keys. A programme is named by the day it went out, and a clock by the time.
+	dated = regexp.MustCompile(`^(?:\S+ )?(?:\d\d \d\d 20\d\d|20\d\d \d\d \d\d)(?: \d\d \d\d)*$|day ` + month + ` \d\d? 20\d\d`)
+	clock = regexp.MustCompile(`^\d\d? \d\d (?:\d\d )?[ap]m$`)
+	// recordingNote ends a song's name, and never an artist's.
+	recordingNote = regexp.MustCompile(`(?i)[(\[][^()]*\b(?:remix|mix|edit|version|remaster(?:ed)?(?: \d+)?)[)\]]$`)
 )
 
-// identMention makes an ident of a title whose artist sounds like a station.
-var identMention = regexp.MustCompile(`\b(?:jingle|sweeper|promo|station id)(?: \d+)?$`)
-
-func classify(text string, station name) store.Title {
-	if t, ok := structured(text); ok {
+func classify(text string, st Station) store.Title {
+	if st.isSlogan(text) {
+		return sure(store.KindStation)
+	}
+	station := newName(st)
+	if t, ok := structured(text, st, station); ok {
 		return t
 	}
-	switch {
-	case adMarker.MatchString(text):
-		return sure(store.KindAd)
-	case station.is(text):
-		return sure(store.KindStation)
-	}
-	text, file := strip(text)
-	parts, exact := split(station.trim(text))
-	before := len(parts)
-	parts = slices.DeleteFunc(parts, func(part string) bool { return onlySite.MatchString(part) || station.surely(part) })
-	if len(parts) < before && len(parts) < 2 || before == 0 && text != "" {
-		return store.Title{Kind: store.KindStation, Confident: len(parts) == 0}
-	}
-	parts = dropExtras(parts, file, station)
-	if len(parts) == 0 {
-		return store.Title{}
-	}
-	first, last := fold.Key(parts[0]), fold.Key(parts[len(parts)-1])
-	switch {
-	case adWord.MatchString(first):
-		return sure(store.KindAd)
-	case identWord.MatchString(first), identWord.MatchString(last), radioWord.MatchString(first) && identMention.MatchString(last),
-		len(parts) == 1 && station.is(parts[0]):
-		return sure(store.KindStation)
-	case len(parts) == 1, first == last && strings.ContainsAny(first, "0123456789"): // a cart number in both fields
-		return store.Title{}
-	}
-	plain := len(parts) == 2 || len(parts) == 3 && version.MatchString(parts[2])
-	return song(parts[0], strings.Join(parts[1:], " - "), exact && plain && first != last && !station.is(parts[0]))
-}
-
-// dropExtras removes track numbers, repeats and the station's name, where an artist and a title remain without them.
-func dropExtras(parts []string, file bool, station name) []string {
-	for i := 0; i < len(parts); {
-		part, last := parts[i], i == len(parts)-1
-		spare := len(parts) > 3 || len(parts) == 3 && !version.MatchString(parts[2])
-		number := isNumber(part) && len(part) <= 3 && !last && (spare || part[0] == '0' || file && len(part) <= 2)
-		if number || spare && (station.is(part) || i > 0 && strings.EqualFold(part, parts[i-1])) {
-			parts = slices.Delete(parts, i, i+1)
-		} else {
-			i++
+	if strings.Contains(text, ":") {
+		if strings.Contains(text, "Advert:") {
+			return sure(store.KindAd)
+		}
+		if upNext.MatchString(text) {
+			return sure(store.KindStation)
 		}
 	}
-	return parts
+	bare, file := strip(st.cutAffixes(text))
+	core := st.cutAffixes(bare)
+	if core == "" && st.cutAffixes(Bare(text)) != Bare(text) || st.isSlogan(bare) || st.isSlogan(core) {
+		return sure(store.KindStation)
+	}
+	core = station.trim(core)
+	if core != bare { // ids and numbers may lie inside the station's words
+		core, _ = strip(core)
+	}
+	parts := split(core)
+	if len(parts) == 0 {
+		if strings.Trim(bare, Setters) != "" {
+			return sure(store.KindStation)
+		}
+		return store.Title{}
+	}
+	if len(parts) == 1 {
+		return undivided(parts[0], parts[0].text == core, file, st, station)
+	}
+	if slices.ContainsFunc(parts, func(p part) bool { return p.has(advert) }) {
+		return sure(store.KindAd)
+	}
+	if len(station.whole) > 8 && strings.Contains(station.whole, squeeze(parts[0].key+parts[len(parts)-1].key)) {
+		return sure(store.KindStation) // the name, dash and all
+	}
+	if parts = dropExtras(parts, file, st, station); len(parts) == 1 {
+		return undivided(parts[0], false, file, st, station)
+	}
+	return divided(parts, true, st, station)
+}
+
+// undivided reads a title with no dash. Only a whole one may still hold a song.
+func undivided(p part, whole, file bool, st Station, station name) store.Title {
+	switch {
+	case p.has(advert | advertWord):
+		return sure(store.KindAd)
+	case p.has(message | messageWord), station.is(p), station.surely(p), isSite(p.text):
+		return sure(store.KindStation)
+	case station.in(p), station.opens(p), hasSite(p.text), p.has(dial), p.has(radio) && p.has(pitch|praise), givesPhone(p):
+		return store.Title{Kind: store.KindStation}
+	case !whole, p.has(programme), strings.Count(p.key, " ") > 16:
+		return store.Title{}
+	}
+	if artist, name, ok := splitProse(p.text, st); ok && !isNumber(artist) {
+		return pair(newPart(artist), newPart(name), false, station)
+	}
+	if left, right, ok := splitLoosely(p.text, file); ok {
+		if sides := []part{newPart(left), newPart(right)}; !isNumber(squeeze(sides[0].key)) && !sides[0].has(radio|pitch) {
+			return divided(sides, false, st, station)
+		}
+	}
+	return store.Title{}
+}
+
+// divided takes the artist from one end of parts, and the name from the rest.
+func divided(parts []part, exact bool, st Station, station name) store.Title {
+	first, last := parts[0], parts[len(parts)-1]
+	artist, rest := first, parts[1:]
+	if st.TitleFirst || len(parts) == 2 && first.has(version) && !last.has(version) && !strings.HasSuffix(last.text, ")") && recordingNote.MatchString(first.text) {
+		artist, rest, exact = last, parts[:len(parts)-1], exact && st.TitleFirst
+		// A message keeps its order on a station whose songs do not.
+		if t := pair(first, last, false, station); t.Kind == store.KindAd || t.Kind == store.KindStation {
+			return t
+		}
+	}
+	name := rest[0]
+	for _, p := range rest[1:] {
+		name, exact = newPart(name.text+" - "+p.text), exact && p.has(version)
+	}
+	return pair(artist, name, exact, station)
+}
+
+// pair decides whether two sides are an artist and a song.
+func pair(artist, name part, exact bool, station name) store.Title {
+	both := part{cues: artist.cues | name.cues}
+	ours, oursLast := station.is(artist), station.is(name)
+	switch {
+	case both.has(advert), artist.has(advertWord), name.has(advertWord) && (ours || artist.has(radio|noArtist)):
+		return sure(store.KindAd)
+	case both.has(message), artist.has(messageWord), name.has(messageWord) && (ours || artist.has(radio)):
+		return sure(store.KindStation)
+	case station.surely(artist), station.surely(name), station.opens(artist), isSite(artist.text), isSite(name.text), ours && oursLast,
+		ours && name.has(pitch|programme), artist.has(radio) && name.has(pitch|praise), oursLast && artist.has(pitch),
+		name.has(radio) && name.has(pitch|praise) && station.in(name), strings.Contains(name.text, ".") && station.in(name) && hasSite(name.text),
+		givesPhone(artist), givesPhone(name):
+		return store.Title{Kind: store.KindStation}
+	case both.has(programme), hasDigits(name.key, 6) && dated.MatchString(name.key), startsWithDigit(artist.key) && clock.MatchString(artist.key),
+		artist.key == name.key && hasDigits(name.key, 1), // a cart number in both fields
+		name.key == "offline" && (ours || name.text == name.key), artist.text == "" || name.text == "":
+		return store.Title{}
+	}
+	return song(artist, name, exact && artist.key != name.key && !ours)
+}
+
+func hasDigits(s string, least int) bool {
+	for i := range len(s) {
+		if '0' <= s[i] && s[i] <= '9' {
+			least--
+		}
+	}
+	return least <= 0
+}
+
+// givesPhone asks for more than a number, since songs are named after those.
+func givesPhone(p part) bool {
+	if !hasDigits(p.key, 9) {
+		return false
+	}
+	m := phone.FindStringSubmatch(p.text)
+	return m != nil && (m[1] != "" || p.has(contact))
 }

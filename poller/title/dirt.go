@@ -1,69 +1,162 @@
 package title
 
 import (
+	"net/url"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
 	// A bare host name needs a common ending, or "will.i.am" and "R.E.M." would be sites.
-	site = `(?:(?:https?://|www\.)[^\s()\[\]]+|[\pL\d][\pL\d.-]*\.(?:com|net|org|info|fm|ru|de|fr|nl|ch|pl|gr|uk|br|eu)(?:/[^\s()\[\]]*)?)`
+	site = `(?:(?:https?://|www\.)[^\s()\[\]]+|[\pL\d][\pL\d.-]*\.(?:com|net|org|info|biz|fm|ru|ua|de|fr|nl|ch|pl|gr|uk|br|eu|cz|hu|ro|kz|cc)\b(?:/[^\s()\[\]]*)?)`
 	// ornament sets a station's own words apart from the song.
-	ornament = `(?:\*+|\|+|::+|//+|[<>]{2,}|[•●►@~])`
+	ornament = `(?:\*+|\|+|:+|/+|[<>]{2,}|[•●►·★@~])`
 )
 
 var (
-	announcement = regexp.MustCompile(`(?i)^(?:(?:now (?:playing|on air)|(?:currently )?playing(?: now)?|on air(?: now)?|np|auto ?dj|` +
-		`en ce moment|es l[aä]uft|jetzt l[aä]uft|in onda|ahora suena|sonando|tocando agora|сейчас (?:играет|в эфире)) ?:|now playing -) ?`)
+	announcement = regexp.MustCompile(`(?i)^\W*(?:(?:now (?:playing|on air)|(?:currently )?playing(?: now)?|on ?air(?: now)?|np|now|auto ?dj|current (?:song|track)|` +
+		`en ce moment|[aà] l'antenne|es l[aä]uft|jetzt(?: l[aä]uft)?|(?:ora )?in onda|ahora(?: suena)?|sonando|al aire|tocando(?: agora)?|no ar|nu op de radio|` +
+		`teraz(?: gramy)?|сейчас(?: играет| в эфире)?|в эфире) ?:|now (?:playing|on air)(?: [->|]+)? ) ?`)
+	upNext = regexp.MustCompile(`(?i)^(?:up next|next(?: up| song)?|coming up(?: next)?|[aà] suivre|gleich|als n[aä]chstes|straks|a continuaci[oó]n|a seguir|далее) ?:`)
 	// automationID is a database key in base 62, so a fourth digit is a small one.
-	automationID = regexp.MustCompile(` ?\[(\d?[0-9A-Za-z]{1,3})\]$`)
-	notAnID      = regexp.MustCompile(`(?i)^(?:mix|dub|vip|rmx|ep|lp|i+|iv|pt\d|(?:19|20)\d\d)$`)
-	extension    = regexp.MustCompile(`(?i)\.(?:mp[234]|m4a|aac|ogg|opus|flac|wav|wma|aiff?)$`)
+	automationID = regexp.MustCompile(`^(?:\d?[0-9A-Za-z]{1,3}|\d{5,}|-|(?i:id[ :=#]*\d+))$`)
+	notAnID      = regexp.MustCompile(`(?i)^(?:mix|dub|vip|rmx|ep|lp|i{2,3}|iv|(?-i:I)|pt\d|(?:19|20)\d\d)$`)
+	// fileNote tells of the file, not of the song.
+	fileNote = regexp.MustCompile(`(?i)^ ?(?:\d\d?:\d\d(?::\d\d)?|\d{2,3} ?k(?:bps|bits?|b/s)?|\d{2,3} ?bpm|mp3(?:[ _]\d+k?)?|flac|free download|out now|` +
+		`\w+ release|no copyright(?: music)?|(?:cc[ -])?by-(?:nc|sa|nd)[\w .-]*|automation|requested(?: by .*)?|request) ?$`)
+	extension = regexp.MustCompile(`(?i)\.(?:mp[234]|m4a|aac|ogg|opus|flac|wav|wma|aiff?|webm|vob|flv|avi|mkv)$`)
 	// trackNumber needs a leading zero or a dot, to spare "50 Cent".
-	trackNumber = regexp.MustCompile(`^(?:0[1-9][ ._)-]+|\d{1,3}[.)] )(\pL)`)
-	onlySite    = regexp.MustCompile(`(?i)^\W*` + site + `\W*$`)
-	siteSuffix  = regexp.MustCompile(`(?i)(?: ?[(\[] ?(?:via )?` + site + ` ?[)\]]| ` + ornament + ` ?` + site + `| (?:https?://|www\.)\S+)(?: ?` + ornament + `)?$`)
-	ornaments   = regexp.MustCompile(`^` + ornament + ` | ` + ornament + `(?: |$)`)
-	separator   = regexp.MustCompile(`(?:^| )(?:(?:--?|[–—―‒−－])(?: |$))+`)
-	// looseSeparator lacks a space on one side.
-	looseSeparator = regexp.MustCompile(`^(.*?[\pL\d.)])(?:- | -)(\pL.*)$`)
-	version        = regexp.MustCompile(`(?i)^(?:live|mono|stereo|single|acoustic|instrumental)\b|\b(?:remaster(?:ed)?|version|edit|(?:re)?mix)\b`)
+	trackNumber = regexp.MustCompile(`^(?:0\d{0,3}[1-9] ?[._)-][ ._-]*|0[1-9] |0[1-9]\d |\d{1,3}[.)] |[0-9a-f]{12,}[-_])([\pL"'(].*)`)
+	// fileNumber is a track number on a file, before a name of two words.
+	fileNumber = regexp.MustCompile(`^(?:1\d (\pL*[^\PLs] \pL.* - .*)|\d\d[._-](\pL.*))`)
+	anySite    = regexp.MustCompile(`(?i)` + site)
+	onlySite   = regexp.MustCompile(`(?i)^\W*(?:(?:visit|via|from) )?` + site + `\W*$`)
+	siteSuffix = regexp.MustCompile(`(?i)(?: (?:https?://|www\.)\S+|(?:_|\) ?)` + site + `)$`)
+	ornaments  = regexp.MustCompile(`^(?:[*|>•●►★~]+ |[*+>]{2,})| ` + ornament + `(?: |$)|: | /|\|+`)
+	ripSuffix  = regexp.MustCompile(`(?i) (?:official (?:music |lyrics? )?(?:video|audio)(?: hd)?|(?:video|audio) oficial|clip officiel|(?:with |w/ ?)lyrics|lyrics? video|` +
+		`\d{2,3} ?k(?:bps|bit)(?: aac| mp3)?|§ ?\d+)$`)
+	doubledQuote = regexp.MustCompile(`(\pL)''(\pL)`)
 )
 
-// strip removes what playout software puts round "Artist - Title", and says whether that was a file's name.
+// Bare removes from a repaired title what playout software puts round it. A station's prefixes and suffixes are those of the result.
+func Bare(text string) string {
+	text, _ = strip(text)
+	return text
+}
+
+// strip is Bare, and says whether the title was a file's name. Cheap tests keep clean titles away from the patterns.
 func strip(text string) (clean string, file bool) {
-	text = announcement.ReplaceAllString(text, "")
-	if strings.HasSuffix(text, "]") {
-		if id := automationID.FindStringSubmatch(text); id != nil && !notAnID.MatchString(id[1]) && !strings.HasSuffix(text, " - "+id[0][1:]) {
-			text = strings.TrimSuffix(text, id[0])
+	text = unescape(text)
+	if strings.Contains(text, ":") || len(text) > 4 && strings.EqualFold(text[:4], "now ") {
+		text = announcement.ReplaceAllString(text, "")
+	}
+	for before := ""; before != text; {
+		before = text
+		text = cutFileNote(text)
+		if n := len(text); n > 5 && (text[n-4] == '.' || text[n-5] == '.') && extension.MatchString(text) {
+			text, file = text[:strings.LastIndexByte(text, '.')], true
+		}
+		if hasSite(text) {
+			if at := siteSuffix.FindStringIndex(text); at != nil && hasDash(strings.Trim(text[:at[0]], "- ")) {
+				if text[at[0]] == ')' {
+					at[0]++
+				}
+				text = text[:at[0]]
+			}
+		}
+		if endsLikeRip(text) && !strings.HasSuffix(strings.TrimSuffix(text, ripSuffix.FindString(text)), " -") {
+			text = ripSuffix.ReplaceAllString(text, "")
 		}
 	}
-	if strings.Contains(text, ".") {
-		if bare := siteSuffix.ReplaceAllString(text, ""); strings.Contains(strings.Trim(bare, "- "), " - ") {
-			text = bare
-		}
-		file = extension.MatchString(text)
-		text = extension.ReplaceAllString(text, "")
-	}
-	if strings.Contains(text, "_-_") {
+	if strings.Contains(text, "_-_") || strings.Count(text, "_") > 1 && strings.Count(text, " ") <= 2*strings.Count(text, " - ") && (file || hasDash(text)) {
 		text = OneLine(strings.ReplaceAll(text, "_", " "))
 	}
-	return trackNumber.ReplaceAllString(text, "$1"), file
+	if startsWithDigit(text) {
+		if file {
+			text = fileNumber.ReplaceAllString(text, "$1$2")
+		}
+		text = cutTrackNumber(text)
+	}
+	return strings.TrimSpace(text), file
 }
 
-// split cuts text at its dashes. exact is false where it took a dash that may be part of a name.
-func split(text string) (parts []string, exact bool) {
-	for _, part := range separator.Split(text, -1) {
-		if part = strings.TrimSpace(part); part != "" {
-			parts = append(parts, part)
+// unescape undoes the quoting of URLs and databases.
+func unescape(text string) string {
+	if strings.Contains(text, "%20") {
+		if plain, err := url.PathUnescape(text); err == nil && utf8.ValidString(plain) {
+			text = OneLine(plain)
 		}
 	}
-	if len(parts) == 1 && parts[0] == text {
-		if m := looseSeparator.FindStringSubmatch(text); m != nil {
-			return m[1:], false
-		}
+	if strings.Contains(text, "''") {
+		text = doubledQuote.ReplaceAllString(text, "$1'$2")
 	}
-	return parts, true
+	return strings.ReplaceAll(strings.ReplaceAll(text, `\'`, "'"), `\"`, `"`)
 }
 
-func isNumber(part string) bool { return strings.Trim(part, "0123456789") == "" }
+func cutFileNote(text string) string {
+	head, note, ok := lastBracket(text)
+	if !ok || head == "" || strings.HasSuffix(head, " -") && !hasDash(strings.TrimSuffix(head, " -")) {
+		return text
+	}
+	if text[len(text)-1] != ')' && (automationID.MatchString(note) && !notAnID.MatchString(note) || isVideoID(note)) || !newPart(note).has(version) && fileNote.MatchString(note) {
+		return head
+	}
+	return text
+}
+
+// isVideoID knows the eleven random characters that downloaders add to a name.
+func isVideoID(s string) bool {
+	changes := 0
+	for i := 1; i < len(s); i++ {
+		if s[i] >= 'a' != (s[i-1] >= 'a') {
+			changes++
+		}
+	}
+	return len(s) == 11 && !strings.Contains(s, " ") && changes >= 4
+}
+
+func endsLikeRip(text string) bool {
+	word := text[strings.LastIndexByte(text, ' ')+1:]
+	for _, end := range [...]string{"video", "audio", "hd", "oficial", "officiel", "lyrics", "kbps", "kbit", "aac", "mp3"} {
+		if len(word) >= len(end) && strings.EqualFold(word[len(word)-len(end):], end) {
+			return true
+		}
+	}
+	return strings.Contains(text, "§")
+}
+
+func hasSite(text string) bool {
+	for i := 1; i < len(text)-2; i++ {
+		if text[i] == '.' && isASCIILetter(rune(text[i+1])) && isASCIILetter(rune(text[i+2])) || text[i] == '/' && text[i-1] == ':' {
+			return anySite.MatchString(text)
+		}
+	}
+	return false
+}
+
+func isSite(text string) bool { return hasSite(text) && onlySite.MatchString(text) }
+
+func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+func cutTrackNumber(text string) string {
+	if !startsWithDigit(text) || strings.HasPrefix(text, "070 ") || strings.HasPrefix(text, "03 Greedo") { // artists
+		return text
+	}
+	return trackNumber.ReplaceAllString(text, "$1")
+}
+
+func bareArtist(artist string) string {
+	if channel, ok := strings.CutSuffix(artist, "VEVO"); ok && strings.TrimSpace(channel) != "" {
+		return channel
+	}
+	return cutTrackNumber(artist)
+}
+
+func bareName(name string) string {
+	name = cutTrackNumber(name)
+	if inner, rest, ok := quoted(name); ok && (rest == "" || rest[0] == '(' || rest[0] == '[') {
+		return inner + " " + rest
+	}
+	return name
+}

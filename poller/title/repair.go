@@ -23,11 +23,43 @@ var entity = regexp.MustCompile(`&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-
 
 // Repair gives valid UTF-8 on one line, or nothing for a blank title.
 func Repair(raw string, st Station) string {
+	if isPlain(raw) {
+		return raw
+	}
 	text, legacy := unwrap(raw, false)
 	if legacy {
-		text = decodeLegacy(text, st)
+		return tidy(decodeLegacy(text, st))
 	}
-	return tidy(text)
+	return tidy(unwrapEastern(text))
+}
+
+// isPlain reports whether s is tidy ASCII, as most titles are.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == ';' || c == ' ' && (i == 0 || i == len(s)-1 || s[i-1] == ' ') {
+			return false
+		}
+	}
+	return len(s) <= maxRaw && strings.Trim(s, "-_ ") != ""
+}
+
+// misread matches UTF-8 that was read as Windows-1251 or -1250. Correct words have no such pairs.
+var misread = map[*charmap.Charmap]*regexp.Regexp{
+	charmap.Windows1251: regexp.MustCompile(`(?:[РС][^\x00-\x7fА-я]){3}|[a-zA-Z]Г[^\x00-\x7fА-я]|вЂ`),
+	charmap.Windows1250: regexp.MustCompile(`[a-z][ĂĹÄ][^\x00-\x7f]|[ĂĹÄ][^\x00-\x7f][a-z]`),
+}
+
+// unwrapEastern undoes a reading of UTF-8 in the code pages that unwrap does not cover.
+func unwrapEastern(text string) string {
+	if !strings.ContainsAny(text, "РСГЂĂĹÄ") {
+		return text
+	}
+	for page, telltale := range misread {
+		if bytes, err := page.NewEncoder().String(text); err == nil && utf8.ValidString(bytes) && telltale.MatchString(text) {
+			return bytes
+		}
+	}
+	return text
 }
 
 // unwrap undoes each reading of UTF-8 as Latin-1. Where what is left could be in a legacy code page,

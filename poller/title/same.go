@@ -9,7 +9,7 @@ import (
 
 // Same reports whether two raw titles are one title, as a status page and its stream would each show it.
 func Same(a, b string) bool {
-	if a == b || sameText(a, b) {
+	if a == b || sameText(withoutClock(a), withoutClock(b)) {
 		return true
 	}
 	// A status page cuts a title at its first `';`.

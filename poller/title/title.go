@@ -13,6 +13,11 @@ type Station struct {
 	Name     string
 	Country  string // ISO 3166-1 alpha-2
 	Language string // ISO 639 codes, comma-separated
+
+	// TitleFirst applies where a title does not itself say which side is the artist.
+	TitleFirst bool
+	// Prefixes and Suffixes are cut off, with the signs that set them apart. Slogans are station messages.
+	Prefixes, Suffixes, Slogans []string
 }
 
 // Parse reads one title. ad says that the server marked it as an advert, which then may have no text.
@@ -24,7 +29,7 @@ func Parse(raw string, ad bool, st Station) store.Title {
 	case ad:
 		t = sure(store.KindAd)
 	case text != "":
-		t = classify(text, newName(st))
+		t = classify(text, st)
 	}
 	t.Raw, t.Text, t.Marked = raw, text, ad
 	return t
@@ -32,16 +37,37 @@ func Parse(raw string, ad bool, st Station) store.Title {
 
 func sure(kind store.Kind) store.Title { return store.Title{Kind: kind, Confident: true} }
 
-func song(artist, name string, confident bool) store.Title {
-	s := fold.Identify(artist, name)
-	t := store.Title{
+// part is a stretch of a title between separators.
+type part struct {
+	text, key string
+	cues      cue
+}
+
+func newPart(text string) part {
+	text = strings.TrimSpace(text)
+	key := fold.Key(text)
+	return part{text, key, cuesIn(key)}
+}
+
+func (p part) has(c cue) bool { return p.cues&c != 0 }
+
+// lost reports whether nothing readable is left: question marks stand for the letters of a script that the encoder lacked,
+// and "ÿþ" for UTF-16 cut at its first zero.
+func (p part) lost() bool {
+	return strings.Trim(p.key, "?\ufffd'-.,:_ ") == "" && p.key != "?" && p.key != "..." || strings.HasPrefix(p.text, "ÿþ") ||
+		strings.Count(p.text, "?") > 3 && strings.Count(p.text, "?") > 2*len(p.key)
+}
+
+func song(artist, name part, confident bool) store.Title {
+	if artist.lost() || name.lost() || artist.has(noArtist) || name.has(noName) {
+		return store.Title{}
+	}
+	s := fold.Identify(bareArtist(artist.text), bareName(name.text))
+	if s.ArtistKey == "" || s.NameKey == "" {
+		return store.Title{}
+	}
+	return store.Title{
 		Kind: store.KindSong, Confident: confident,
 		Artist: s.Artist, Name: s.Name, Lead: s.Lead, ArtistKey: s.ArtistKey, NameKey: s.NameKey,
 	}
-	// Question marks stand for the letters of a script that the encoder lacked.
-	lost := func(key string) bool { return strings.Trim(key, "?\ufffd ") == "" && key != "?" }
-	if lost(t.ArtistKey) || lost(t.NameKey) || unnamedArtist.MatchString(fold.Key(artist)) || unnamedSong.MatchString(fold.Key(name)) {
-		return store.Title{}
-	}
-	return t
 }

@@ -88,6 +88,7 @@ func cutNote(name string) string {
 		if kept := cutIdleEnd(note); kept != note {
 			return name[:open+1] + kept + name[end:]
 		}
+		open = end
 	}
 	for at := 0; ; {
 		i := strings.Index(name[at:], " - ")
