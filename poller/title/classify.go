@@ -35,12 +35,11 @@ func classify(text string, st Station) store.Title {
 			return sure(store.KindStation)
 		}
 	}
-	bare, file := strip(st.cutAffixes(text))
-	core := st.cutAffixes(bare)
-	if core == "" && st.cutAffixes(Bare(text)) != Bare(text) || st.isSlogan(bare) || st.isSlogan(core) {
+	bare, file := st.bare(text)
+	if bare == "" || bare != text && (st.isSlogan(bare) || len(st.Slogans) > 0 && st.isSlogan(Station{}.Bare(text))) {
 		return sure(store.KindStation)
 	}
-	core = station.trim(core)
+	core := station.trim(bare)
 	if core != bare { // ids and numbers may lie inside the station's words
 		core, _ = strip(core)
 	}

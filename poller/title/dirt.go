@@ -39,13 +39,8 @@ var (
 	doubledQuote = regexp.MustCompile(`(\pL)''(\pL)`)
 )
 
-// Bare removes from a repaired title what playout software puts round it. A station's prefixes and suffixes are those of the result.
-func Bare(text string) string {
-	text, _ = strip(text)
-	return text
-}
-
-// strip is Bare, and says whether the title was a file's name. Cheap tests keep clean titles away from the patterns.
+// strip removes what playout software puts round a song, and says whether that was a file's name.
+// Cheap tests keep clean titles away from the patterns.
 func strip(text string) (clean string, file bool) {
 	text = unescape(text)
 	if strings.Contains(text, ":") || len(text) > 4 && strings.EqualFold(text[:4], "now ") {

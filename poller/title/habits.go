@@ -20,6 +20,21 @@ func (st Station) isSlogan(text string) bool {
 	return slices.ContainsFunc(st.Slogans, func(slogan string) bool { return fold.Key(slogan) == key })
 }
 
+// Bare removes from a repaired title the station's prefixes and suffixes, and what playout software puts round it.
+func (st Station) Bare(text string) string {
+	text, _ = st.bare(text)
+	return text
+}
+
+// bare cuts twice, since an id may lie on either side of an affix.
+func (st Station) bare(text string) (bare string, file bool) {
+	text, file = strip(st.cutAffixes(text))
+	if bare = st.cutAffixes(text); bare != text {
+		bare, _ = strip(bare)
+	}
+	return bare, file
+}
+
 // cutAffixes ignores case, and never cuts a word in two.
 func (st Station) cutAffixes(text string) string {
 	for _, prefix := range st.Prefixes {
@@ -44,3 +59,9 @@ func insideWord(text string, at int) bool {
 	spaced := func(r rune) bool { return unicode.IsUpper(r) || unicode.IsLower(r) || unicode.IsDigit(r) }
 	return spaced(before) && spaced(after)
 }
+
+// SoundsLikeStation reports whether text has the words of a slogan, of a station's name or of its site.
+func SoundsLikeStation(text string) bool { return newPart(text).has(pitch|radio) || hasSite(text) }
+
+// NamesVersion reports whether text has a word such as "live", "remix" or "feat.", which tells recordings apart.
+func NamesVersion(text string) bool { return newPart(text).has(version) }

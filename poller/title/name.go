@@ -111,7 +111,7 @@ func (n name) trimOnce(text string) string {
 			return text[end+1:]
 		}
 	}
-	if strings.ContainsAny(text, "*|:/<>@~") || strings.Contains(text, "\xe2") {
+	if strings.ContainsAny(text, "*|:/<>@~+") || strings.Contains(text, "\xe2") {
 		if shorter := n.trimOrnaments(text); shorter != text {
 			return shorter
 		}

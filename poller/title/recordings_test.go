@@ -1,7 +1,9 @@
 package title
 
 import (
+	"bufio"
 	"bytes"
+	"compress/gzip"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -13,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/tuneping/tuneping/poller/reader"
+	"github.com/tuneping/tuneping/search/fold"
 )
 
 func readBlock(t *testing.T, block []byte) reader.Reading {
@@ -61,14 +64,22 @@ type sample struct {
 	Hex   string `json:"raw_hex"`
 }
 
-func samples(t *testing.T, name string) []sample {
+func optionalData(t *testing.T, name string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join("../../../shared/data", name))
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skipf("the optional data file %s is not beside the checkout", name)
 	}
-	var all []sample
-	for line := range bytes.Lines(data) {
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func samples(t *testing.T, name string) (all []sample) {
+	t.Helper()
+	var err error
+	for line := range bytes.Lines(optionalData(t, name)) {
 		var s sample
 		err = errors.Join(err, json.Unmarshal(line, &s))
 		all = append(all, s)
@@ -93,6 +104,25 @@ func TestModelLabelledCases(t *testing.T) {
 		if got.Kind.String() != s.Classification || got.Artist != s.Artist || got.Name != s.Title {
 			t.Errorf("got %+v, want %+v", got, s)
 		}
+	}
+}
+
+func TestCleanSongsComeThrough(t *testing.T) {
+	unzipped, err := gzip.NewReader(bytes.NewReader(optionalData(t, "songs.tsv.gz")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all, harmed int
+	lines := bufio.NewScanner(unzipped)
+	for lines.Scan(); lines.Scan(); all++ {
+		fields := strings.Split(lines.Text(), "\t")
+		want, got := fold.Identify(fields[0], fields[1]), Parse(fields[0]+" - "+fields[1], false, Station{Name: "Harbour FM"})
+		if got.ArtistKey != want.ArtistKey || got.NameKey != want.NameKey {
+			harmed++
+		}
+	}
+	if t.Logf("%d of %d came back as another track or none", harmed, all); lines.Err() != nil || harmed >= all/400 {
+		t.Fatal(harmed, lines.Err())
 	}
 }
 

@@ -29,7 +29,7 @@ func xmlField(names string) *regexp.Regexp {
 
 // structured reads titles that are records, and so must not be split at a dash.
 func structured(text string, st Station, station name) (store.Title, bool) {
-	field := func(s string) part { return newPart(station.trim(Bare(st.cutAffixes(OneLine(s))))) }
+	field := func(s string) part { return newPart(station.trim(st.Bare(OneLine(s)))) }
 	record := func(artist, name string) (store.Title, bool) {
 		return pair(field(artist), field(name), true, station), true
 	}
