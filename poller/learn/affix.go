@@ -62,9 +62,9 @@ func (r *Reader) affix(songs []*heard, plain title.Station, e end) string {
 			continue
 		}
 		// What sets it apart lies between it and the song.
-		sign := some[strings.LastIndex(some, affix)+len(affix):]
+		before, sign, _ := strings.Cut(some, affix)
 		if e == atEnd {
-			sign = some[:strings.Index(some, affix)]
+			sign = before
 		}
 		sign = strings.TrimSpace(sign)
 		bracketed := strings.IndexByte("()[]{}", e.inner(affix)) >= 0
@@ -123,7 +123,7 @@ func (r *Reader) leavesSongs(songs []*heard, cut title.Station, affix string, le
 	}
 	// "Artist - Album - Song" also leaves two sides, but no known songs, and few albums.
 	varied := min(len(lefts), len(rights))
-	return !mayBeArtist || byAffix < 2 && (known >= max(3, changed/4) && varied >= 5 || varied >= 16 && varied >= changed*9/10 || varied >= max(40, changed/2))
+	return !mayBeArtist || byAffix < 2 && (known >= max(3, changed/4) && varied >= 5 || varied >= 16 && varied == changed || varied >= max(30, changed*4/5) || varied >= max(40, changed/2))
 }
 
 func (r *Reader) tracksBy(artistKey string) int {

@@ -40,7 +40,8 @@ func (r *Reader) order(st *store.Station, songs []*heard, plain title.Station) o
 	seen := map[[2]string]bool{}
 	for _, h := range songs {
 		swapped, key := title.Parse(h.title.Raw, false, plain), [2]string{h.title.ArtistKey, h.title.NameKey}
-		if swapped.Kind != store.KindSong || swapped.ArtistKey == h.title.ArtistKey || seen[key] {
+		unclear := !h.title.Confident && !swapped.Confident && strings.Contains(h.title.Name, " - ") // there may be an album in it
+		if swapped.Kind != store.KindSong || swapped.ArtistKey == h.title.ArtistKey || unclear || seen[key] {
 			continue
 		}
 		seen[key] = true

@@ -13,7 +13,8 @@ const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
 var (
 	phone = regexp.MustCompile(`(\+)?\d(?:[ ./()-]{0,2}\d){8,}`)
 	// These match keys. A programme is named by the day it went out, and a clock by the time.
-	dated = regexp.MustCompile(`^(?:\S+ )?(?:\d\d \d\d 20\d\d|20\d\d \d\d \d\d)(?: \d\d \d\d)*$|day ` + month + ` \d\d? 20\d\d`)
+	dated = regexp.MustCompile(`^(?:\S+ )?(?:\d\d \d\d 20\d\d|20\d\d \d\d \d\d)(?: \d\d \d\d)*$|(?:^|day )` + month + ` \d\d?(?:st|nd|rd|th)? 20\d\d|` +
+		`^(?:mon|tues|wednes|thurs|fri|satur|sun)days? \d+ \d`)
 	clock = regexp.MustCompile(`^\d\d? \d\d (?:\d\d )?[ap]m$`)
 	// recordingNote ends a song's name, and never an artist's.
 	recordingNote = regexp.MustCompile(`(?i)[(\[][^()]*\b(?:remix|mix|edit|version|remaster(?:ed)?(?: \d+)?)[)\]]$`)
@@ -59,8 +60,13 @@ func classify(text string, st Station) store.Title {
 	if len(station.whole) > 8 && strings.Contains(station.whole, squeeze(parts[0].key+parts[len(parts)-1].key)) {
 		return sure(store.KindStation) // the name, dash and all
 	}
-	if parts = dropExtras(parts, file, st, station); len(parts) == 1 {
+	signed := station.is(parts[0]) || station.surely(parts[0]) || isSite(parts[len(parts)-1].text)
+	all := len(parts)
+	switch parts = dropExtras(parts, file, st, station); {
+	case len(parts) == 1:
 		return undivided(parts[0], false, file, st, station)
+	case signed && len(parts) < all && parts[0].has(pitch|radio) && !st.TitleFirst: // a slogan with a dash in it
+		return store.Title{Kind: store.KindStation}
 	}
 	return divided(parts, true, st, station)
 }
@@ -115,17 +121,22 @@ func pair(artist, name part, exact bool, station name) store.Title {
 		return sure(store.KindAd)
 	case both.has(message), artist.has(messageWord), name.has(messageWord) && (ours || artist.has(radio)):
 		return sure(store.KindStation)
-	case station.surely(artist), station.surely(name), station.opens(artist), isSite(artist.text), isSite(name.text), ours && oursLast,
+	case station.surely(artist), station.surely(name), station.opens(artist), isSite(artist.text), strings.Contains(artist.text, "www."), isSite(name.text), ours && oursLast,
 		ours && name.has(pitch|programme), artist.has(radio) && name.has(pitch|praise), oursLast && artist.has(pitch),
-		name.has(radio) && name.has(pitch|praise) && station.in(name), strings.Contains(name.text, ".") && station.in(name) && hasSite(name.text),
+		name.has(radio) && (ours || name.has(pitch|praise)) && station.in(name), strings.Contains(name.text, ".") && station.in(name) && hasSite(name.text),
 		givesPhone(artist), givesPhone(name):
 		return store.Title{Kind: store.KindStation}
-	case both.has(programme), hasDigits(name.key, 6) && dated.MatchString(name.key), startsWithDigit(artist.key) && clock.MatchString(artist.key),
+	case both.has(programme), hasDigits(name.key, 3) && dated.MatchString(name.key), startsWithDigit(artist.key) && clock.MatchString(artist.key),
 		artist.key == name.key && hasDigits(name.key, 1), // a cart number in both fields
+		isCode(artist) && isCode(name),
 		name.key == "offline" && (ours || name.text == name.key), artist.text == "" || name.text == "":
 		return store.Title{}
 	}
 	return song(artist, name, exact && artist.key != name.key && !ours)
+}
+
+func isCode(p part) bool {
+	return hasDigits(p.key, 4) && !strings.Contains(p.text, " ") && !isNumber(p.key)
 }
 
 func hasDigits(s string, least int) bool {

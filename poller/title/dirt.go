@@ -15,7 +15,7 @@ const (
 )
 
 var (
-	announcement = regexp.MustCompile(`(?i)^\W*(?:(?:now (?:playing|on air)|(?:currently )?playing(?: now)?|on ?air(?: now)?|np|now|auto ?dj|current (?:song|track)|` +
+	announcement = regexp.MustCompile(`(?i)^\W*(?:(?:now (?:playing|on air)|(?:currently )?playing(?: now)?|on ?air(?: now)?|np|now|auto ?dj|current (?:song|track)|\w*request(?:ed)?|` +
 		`en ce moment|[aà] l'antenne|es l[aä]uft|jetzt(?: l[aä]uft)?|(?:ora )?in onda|ahora(?: suena)?|sonando|al aire|tocando(?: agora)?|no ar|nu op de radio|` +
 		`teraz(?: gramy)?|сейчас(?: играет| в эфире)?|в эфире) ?:|now (?:playing|on air)(?: [->|]+)? ) ?`)
 	upNext = regexp.MustCompile(`(?i)^(?:up next|next(?: up| song)?|coming up(?: next)?|[aà] suivre|gleich|als n[aä]chstes|straks|a continuaci[oó]n|a seguir|далее) ?:`)
@@ -24,7 +24,7 @@ var (
 	notAnID      = regexp.MustCompile(`(?i)^(?:mix|dub|vip|rmx|ep|lp|i{2,3}|iv|(?-i:I)|pt\d|(?:19|20)\d\d)$`)
 	// fileNote tells of the file, not of the song.
 	fileNote = regexp.MustCompile(`(?i)^ ?(?:\d\d?:\d\d(?::\d\d)?|\d{2,3} ?k(?:bps|bits?|b/s)?|\d{2,3} ?bpm|mp3(?:[ _]\d+k?)?|flac|free download|out now|` +
-		`\w+ release|no copyright(?: music)?|(?:cc[ -])?by-(?:nc|sa|nd)[\w .-]*|automation|requested(?: by .*)?|request) ?$`)
+		`\w+ release|no copyright(?: music)?|(?:cc[ -])?by-(?:nc|sa|nd)[\w .-]*|album ?:.*|automation|requested(?: by .*)?|request) ?$`)
 	extension = regexp.MustCompile(`(?i)\.(?:mp[234]|m4a|aac|ogg|opus|flac|wav|wma|aiff?|webm|vob|flv|avi|mkv)$`)
 	// trackNumber needs a leading zero or a dot, to spare "50 Cent".
 	trackNumber = regexp.MustCompile(`^(?:0\d{0,3}[1-9] ?[._)-][ ._-]*|0[1-9] |0[1-9]\d |\d{1,3}[.)] |[0-9a-f]{12,}[-_])([\pL"'(].*)`)
@@ -51,6 +51,9 @@ func strip(text string) (clean string, file bool) {
 		text = cutFileNote(text)
 		if n := len(text); n > 5 && (text[n-4] == '.' || text[n-5] == '.') && extension.MatchString(text) {
 			text, file = text[:strings.LastIndexByte(text, '.')], true
+		}
+		if n := len(text) - len("-aB3dE6fG7hI"); n > 0 && text[n] == '-' && text[n-1] != ' ' && isVideoID(text[n+1:]) {
+			text = text[:n]
 		}
 		if hasSite(text) {
 			if at := siteSuffix.FindStringIndex(text); at != nil && hasDash(strings.Trim(text[:at[0]], "- ")) {
@@ -102,13 +105,16 @@ func cutFileNote(text string) string {
 
 // isVideoID knows the eleven random characters that downloaders add to a name.
 func isVideoID(s string) bool {
+	if len(s) != 11 || strings.ContainsFunc(s, func(r rune) bool { return !isASCIILetter(r) && !strings.ContainsRune("0123456789-_", r) }) {
+		return false
+	}
 	changes := 0
 	for i := 1; i < len(s); i++ {
-		if s[i] >= 'a' != (s[i-1] >= 'a') {
+		if s[i] >= 'a' != (s[i-1] >= 'a') && s[i-1] != '-' && s[i] != '-' {
 			changes++
 		}
 	}
-	return len(s) == 11 && !strings.Contains(s, " ") && changes >= 4
+	return changes >= 4 && (changes >= 6 || hasDigits(s, 1))
 }
 
 func endsLikeRip(text string) bool {
@@ -150,6 +156,10 @@ func bareArtist(artist string) string {
 
 func bareName(name string) string {
 	name = cutTrackNumber(name)
+	// A playlist's counter can be told from the name only after a note.
+	if head := strings.TrimRight(name, "0123456789"); len(name)-len(head) >= 2 && len(name)-len(head) <= 3 && strings.HasSuffix(head, ") ") && recordingNote.MatchString(head[:len(head)-1]) {
+		name = head
+	}
 	if inner, rest, ok := quoted(name); ok && (rest == "" || rest[0] == '(' || rest[0] == '[') {
 		return inner + " " + rest
 	}

@@ -1,11 +1,14 @@
 package title
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tuneping/tuneping/search/fold"
 )
+
+var duration = regexp.MustCompile(`^\d\d?:\d\d(?::\d\d)?$`)
 
 // dropExtras removes numbers, repeats, albums and the station's words, while an artist and a title remain without them.
 func dropExtras(parts []part, file bool, st Station, station name) []part {
@@ -44,7 +47,7 @@ func dropExtras(parts []part, file bool, st Station, station name) []part {
 		return i > 0 && slices.ContainsFunc(parts[:i], func(before part) bool { return sameWords(before, p) })
 	})
 	drop(func(i int, p part) bool {
-		return p.has(album) && !p.has(version) && !strings.HasPrefix(p.key, "vol") && (i > 0 || p.has(pitch)) || i > 1 && isNumber(p.text) && (len(p.text) > 4 || p.text == "0")
+		return i > 1 && duration.MatchString(p.text) || p.has(album) && (!p.has(version) || i > 1 && strings.Contains(p.key, " deluxe ")) && !strings.HasPrefix(p.key, "vol") && (i > 0 || p.has(pitch)) || i > 1 && isNumber(p.text) && (len(p.text) > 4 || p.text == "0")
 	})
 	return parts
 }

@@ -33,6 +33,8 @@ func TestForms(t *testing.T) {
 			"artist=Ida Marsh&title=Slow Boat&album=Ports", `title="Slow Boat",artist="Ida Marsh"`,
 			"Slow Boat by Ida Marsh", "Slow Boat von Ida Marsh", `"Slow Boat" by Ida Marsh on Harbour FM`, `Ida Marsh "Slow Boat"`, "Ida Marsh «Slow Boat»",
 			`Ida Marsh - "Slow Boat"`, "Ida Marsh: Slow Boat", "Ida Marsh / Slow Boat", "Ida Marsh | Slow Boat | Ports", "Ida Marsh-Slow Boat", "Ida Marsh–Slow Boat",
+			"Request: Slow Boat by Ida Marsh", "Ida Marsh - Slow Boat-aB3dE6fG7hI", "Ida Marsh - Slow Boat (Album: Ports)", "Ida Marsh - Slow Boat - 03:41",
+			"Ida Marsh - Slow Boat - Ports (Deluxe Version)", "Ida Marsh - Slow Boat (Radio Edit) 214",
 			"Ida_Marsh-Slow_Boat.mp3", "Ida%20Marsh%20-%20Slow%20Boat", "Slow Boat (2009 Remaster) - Ida Marsh",
 			"Ida Marsh - Slow Boat (Official Video) [aB3dE-fG7hI].webm", "Ida Marsh - Slow Boat Official Music Video", "Ida Marsh - Topic - Slow Boat",
 			"Ida Marsh - Slow Boat (3:41) [320kbps]", "Ida Marsh - Slow Boat §1234567", "Ida Marsh - 04. Slow Boat", "12 Ida Marsh - Slow Boat.mp3",
@@ -42,15 +44,16 @@ func TestForms(t *testing.T) {
 			"Ida Marsh - Anthology - Slow Boat", "Ida Marsh - Slow Boat - Ports - Quay Records", "Ida Marsh - Slow Boat - Ida Marsh - Slow Boat",
 		},
 		"Ida Marsh feat. Tern|Slow Boat (Live)": {"Ida Marsh - Slow Boat ft. Tern (Live) [HD]"},
+		"ida marsh|slow boat":                   {"ida-marsh_slow-boat"},
 		"Ida's Band|Slow Boat":                  {"Ida''s Band - Slow Boat", `Ida\'s Band - Slow Boat`},
 		"ad":                                    {"Spot*Tyres*Shop*0*ab", "Publicidad 3", "Harbour FM - Werbung", "Ad Break - 30", "Tyres - Spot Publicitario", "Реклама~" + tilde},
 		"station": {
 			dalet + `<DB_DALET_ARTIST_NAME /><DB_DALET_TITLE_NAME>All day</DB_DALET_TITLE_NAME>`, "Harbour FM~" + tilde, "Harbour Radio - Good morning", "Harbour - Nonstop hits",
 			"You're listening to the quay - stay with us", "Nachrichten - 14 Uhr", "Studio - WhatsApp 0151 2345 6789", "Up next: Ida Marsh - Slow Boat",
-			"Tern Voices - Liner 4", "Quay 99.1 FM - Good morning", "Now Playing info goes here",
+			"Tern Voices - Liner 4", "Harbour - ID 6a", "Harbour FM - Nonstop - for the quay", "Made by www.quay.example - Kiln", "Quay 99.1 FM - Good morning", "Now Playing info goes here",
 		},
 		"unknown": {
-			`{"title":"Slow Bo`, "Various - Slow Boat", "Tern - Quay Podcast 12", "Harbour talk - 02-01-2026", "Jean-Luc Tern", "Non-Stop Evening", "Breakfast presented by Ida", "ÿþI - ÿþS",
+			`{"title":"Slow Bo`, "Various - Slow Boat", "Tern - Quay Podcast 12", "Harbour talk - 02-01-2026", "Tern Talks - Monday 5-1-26", "QX2026 - Tape0105", "Jean-Luc Tern", "Non-Stop Evening", "Breakfast presented by Ida", "ÿþI - ÿþS",
 		},
 	})
 }
@@ -59,7 +62,7 @@ func TestSongsThatLookLikeDirtStay(t *testing.T) {
 	for _, raw := range []string{
 		"Ida Marsh - Thank You for the Music", "Ida Marsh - Radio Nights", "Tern - News", "Ida Marsh - Jingle Bell Boat", "Radio Tern - Kiln",
 		"Ida Marsh - 1-800-555-0199", "Ida Marsh / Tern - Kiln", "Nu:Tern - Kiln", "Tern - Kiln (Oska - Wren Remix)", "Tern - Kiln - Vol. 2", "Tern - Suite - Allegro",
-		"Tern - Best of You - Ports", "Tern - Kiln (Ida Marsh Radio Edit)", "Tern - Live @ the Quay", "*Tern - Kiln", "FM-12 - Kiln", "Tern - Row by Row",
+		"Tern - Best of You - Ports", "Tern - Kiln (Ida Marsh Radio Edit)", "Tern - Live @ the Quay", "*Tern - Kiln", "FM-12 - Kiln", "Tern - Row by Row", "Tern - Kiln -Second Firing-", "Tern - Quay 66",
 		"Рідні Сіті - Її Сон", "Tern - PĂŞUNE",
 	} {
 		if got := Parse(raw, false, Station{Name: "Ida Marsh Radio"}); got.Artist+" - "+got.Name != raw {

@@ -39,8 +39,12 @@ func split(text string) []part {
 		if start < 0 {
 			start, end = len(text), len(text)
 		}
-		if p := newPart(strings.TrimSuffix(strings.TrimSpace(text[:start]), "-")); p.text != "" {
-			parts = append(parts, p)
+		side := strings.TrimSpace(text[:start])
+		if strings.Count(side, "-") == 1 { // a pair stands for brackets in Japanese titles
+			side = strings.TrimSuffix(side, "-")
+		}
+		if side != "" {
+			parts = append(parts, newPart(side))
 		}
 		text = text[end:]
 	}
@@ -68,6 +72,7 @@ var (
 	byHost = regexp.MustCompile(`(?i)\b(?:presented|powered|hosted|mixed|you|made|provided|produced|compiled|selected|read|inspired|show|music|mix|set|live|pr[aä]sentiert|moderiert)$`)
 	// looseDash lacks a space on one side, or is a long one without any.
 	looseDash = regexp.MustCompile(`^(.*?[\pL\d.)!?'])(?:- | -|--+|[–—－])([\pL\d("].*)$`)
+	slug      = regexp.MustCompile(`^([a-z][a-z.-]+)_([a-z][a-z.-]+)$`)
 	// compound is a word that owns its hyphen.
 	compound = regexp.MustCompile(`(?i)(?:^| )(?:\pL\pL?|non|hip|pre|top|all|mix|web|jean|anne?|marie|saint|hans|karl)-|-(?:\pL\pL?|show|mix|hits?|party|time|stream|news|info|charts?)(?: |$)`)
 )
@@ -107,6 +112,9 @@ func splitLoosely(text string, file bool) (left, right string, ok bool) {
 			}
 			return left, right, !strings.Contains(right, separator)
 		}
+	}
+	if m := slug.FindStringSubmatch(text); m != nil && strings.Contains(text, "-") {
+		return strings.ReplaceAll(m[1], "-", " "), strings.ReplaceAll(m[2], "-", " "), true
 	}
 	left, right, _ = strings.Cut(text, "-")
 	names := file || startsLikeName(left) && startsLikeName(right) && !startsWithDigit(right)

@@ -29,12 +29,14 @@ const (
 )
 
 // wholeParts holds the keys that are all of a part, apart from a number at its end.
+//
+//nolint:misspell // many languages
 var wholeParts = vocabulary(map[cue]string{
 	advertWord: `ad, ads, advert, adverts, advertisement, advertisements, advertising, advertiser, commercial, commercials, spot, spots, sponsor,
 		werbung, pub, publi, publicite, publicidad, publicidade, pubblicita, reclame, reclama, reclamy, reklam, reklama, reklamy, reklame, reklamlar,
 		comercial, comerciales, comerciais, anuncio, anuncios, propaganda, tanda, mainos, mainokset, iklan, publicitate, реклама, διαφημισεισ, διαφημιση, 广告, 廣告, 광고`,
 	messageWord: `id, ids, ident, idents, liner, liners, promo, promos, bumper, sweep, imaging, img, psa, id psa, toth, toh, voice track, voicetrack, vt,
-		announcement, announcements, non music, on air, vinheta, cuna, separador, identificacion, identificacao, indicatif, sigla, stacco, habillage, отбивка, заставка, анонс,
+		announcement, announcements, non music, on air, vinheta, cuna, separador, continuidad, identificacion, identificacao, indicatif, sigla, stacco, habillage, отбивка, заставка, анонс,
 		news, the news, local news, world news, news update, news and weather, weather, weather forecast, traffic report, traffic and weather,
 		nachrichten, wetter, verkehr, verkehrsmeldungen, verkehrsservice, nieuws, het nieuws, weerbericht, verkeer, infos, les infos, le journal, meteo, actualites,
 		noticias, noticiero, informativo, boletin, notizie, notiziario, giornale radio, wiadomosci, pogoda, zpravy, spravy, hirek, stiri, haberler, nyheter, nyheder, uutiset,
@@ -48,16 +50,18 @@ var wholeParts = vocabulary(map[cue]string{
 })
 
 // phrases holds what counts anywhere in a part.
+//
+//nolint:misspell // many languages
 var phrases = byFirstWord(vocabulary(map[cue]string{
 	advert: `adbreak, adwtag, adswizz, targetspot, adcontext, spot block, ad break, commercial break, advert break, ad insertion, adinsert, ad marker, ad trigger, advert trigger,
 		preroll, midroll, after this break, after these messages, sponsored by, werbespot, werbeblock, werbepause, reclameblok, spot publicitario, espacio publicitario,
 		pausa publicitaria, tanda comercial, corte comercial, intervalo comercial, bloco comercial, page de pub, ecran pub, spot pubblicitario, blok reklamowy, рекламный блок, рекламная пауза`,
 	message: `jingles, jingl, sweeper, sweepers, station id, stationid, id station, legal id, station ident, station promo, top of the hour, top of hour, top horaire, time signal,
-		time announcement, vinheta, vinhetas, hora certa, locucao, senal horaria, segnale orario, джингл, dzingiel,
+		time announcement, vinheta, vinhetas, hora certa, locucao, senal horaria, senales horarias, top heure, segnale orario, джингл, dzingiel,
 		youre listening to, you are listening to, your listening to, thanks for listening, thank you for listening, thanks for tuning, stay tuned to, luistert naar, vous ecoutez,
 		sie horen, estas escuchando, voce esta ouvindo, stai ascoltando, state ascoltando, вы слушаете, слухаєте,
-		visit our, visit us, our website, follow us on, like us on, find us on, download our, our app, online requests, contattaci, siguenos, suivez nous, retrouvez nous,
-		info goes here, your station name, your slogan, temporarily unavailable, технический перерыв, flash info, flash infos, meteo nationale, news bulletin, news headlines,
+		visit our, visit us, check our, our site, our website, follow us on, like us on, find us on, download our, our app, online requests, contattaci, siguenos, suivez nous, retrouvez nous,
+		info goes here, your station name, your slogan, temporarily unavailable, технический перерыв, flash info, flash infos, meteo nationale, news bulletin, news report, newsreport, news headlines,
 		sky news, bbc news, fox news, npr news, cnn news, abc news, cbs news, anp nieuws, nos journaal, degrees f, degrees c, with a low around, with a high near`,
 	pitch: `hits, non stop, nonstop, 24 7, 24h, 24hours, superstation, playlist, variety, favorites, favourites, classics, oldies, commercial free, music mix,
 		60s, 70s, 80s, 90s, sender, tubes, exitos, sucessos, successi, przeboje, хиты`,
@@ -66,7 +70,7 @@ var phrases = byFirstWord(vocabulary(map[cue]string{
 	contact:   `call, line, text, sms, whatsapp, viber, tel, phone, hotline, studio, telefon, telefono, telefone, bel, llama, llamanos, ligue, appelez, тел`,
 	programme: `podcast, hour 1, hour 2, hour 3, hour 4, radio show, radioshow, breakfast show, morning show`,
 	album: `greatest hits, very best, anthology, collection, compilation, vol, volume, disc, cd1, cd2, cd 1, cd 2, hits of, top 100, top 40, the essential, the complete,
-		deluxe edition, original soundtrack, game soundtrack, picture soundtrack, ost`,
+		deluxe edition, deluxe version, series, original soundtrack, game soundtrack, picture soundtrack, ost`,
 	label: `records, recordings, entertainment, music group`,
 	version: `live, remix, rmx, mix, edit, version, remaster, remastered, acoustic, instrumental, unplugged, dub, demo, mono, stereo, single, extended, rework, bootleg, vip, mixed,
 		from, part, pt, reprise, ao vivo, en vivo, en directo, session, sessions, feat, ft, featuring, bonus`,
@@ -102,6 +106,9 @@ func startsWithWords(key, words string) bool {
 
 func cuesIn(key string) cue {
 	stem := strings.TrimRight(key, "0123456789 ")
+	if n := len(key); n > 3 && stem == key && startsWithDigit(key[n-2:]) { // "ID 6a"
+		stem = strings.TrimRight(key[:n-1], "0123456789 ")
+	}
 	found := wholeParts[stem]
 	if stem != key {
 		found |= numbered(stem)
