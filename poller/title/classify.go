@@ -11,7 +11,8 @@ import (
 const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
 
 var (
-	phone = regexp.MustCompile(`(\+)?\d(?:[ ./()-]{0,2}\d){8,}`)
+	phone     = regexp.MustCompile(`(\+)?\d(?:[ ./()-]{0,2}\d){8,}`)
+	frequency = regexp.MustCompile(`\b(?:8[7-9]|9\d|10[0-7])[.,]\d\b`)
 	// These match keys. A programme is named by the day it went out, and a clock by the time.
 	dated = regexp.MustCompile(`^(?:\S+ )?(?:\d\d \d\d 20\d\d|20\d\d \d\d \d\d)(?: \d\d \d\d)*$|(?:^|day )` + month + ` \d\d?(?:st|nd|rd|th)? 20\d\d|` +
 		`^(?:mon|tues|wednes|thurs|fri|satur|sun)days? \d+ \d`)
@@ -57,7 +58,7 @@ func classify(text string, st Station) store.Title {
 	if slices.ContainsFunc(parts, func(p part) bool { return p.has(advert) }) {
 		return sure(store.KindAd)
 	}
-	if len(station.whole) > 8 && strings.Contains(station.whole, squeeze(parts[0].key+parts[len(parts)-1].key)) {
+	if len(station.whole) > 8 && strings.Contains(station.whole, squeeze(parts[0].key+parts[1].key)) && (len(parts) == 2 || strings.Contains(station.whole, squeeze(parts[2].key))) {
 		return sure(store.KindStation) // the name, dash and all
 	}
 	signed := station.is(parts[0]) || station.surely(parts[0]) || isSite(parts[len(parts)-1].text)
@@ -121,8 +122,8 @@ func pair(artist, name part, exact bool, station name) store.Title {
 		return sure(store.KindAd)
 	case both.has(message), artist.has(messageWord), name.has(messageWord) && (ours || artist.has(radio)):
 		return sure(store.KindStation)
-	case station.surely(artist), station.surely(name), station.opens(artist), isSite(artist.text), strings.Contains(artist.text, "www."), isSite(name.text), ours && oursLast,
-		ours && name.has(pitch|programme), artist.has(radio) && name.has(pitch|praise), oursLast && artist.has(pitch),
+	case station.surely(artist), station.surely(name), station.opens(artist), hasSite(artist.text), isSite(name.text), ours && oursLast,
+		ours && name.has(pitch|programme), name.has(pitch|praise) && (artist.has(radio) || frequency.MatchString(artist.text)), oursLast && artist.has(pitch),
 		name.has(radio) && (ours || name.has(pitch|praise)) && station.in(name), strings.Contains(name.text, ".") && station.in(name) && hasSite(name.text),
 		givesPhone(artist), givesPhone(name):
 		return store.Title{Kind: store.KindStation}

@@ -11,13 +11,14 @@ const (
 	// A bare host name needs a common ending, or "will.i.am" and "R.E.M." would be sites.
 	site = `(?:(?:https?://|www\.)[^\s()\[\]]+|[\pL\d][\pL\d.-]*\.(?:com|net|org|info|biz|fm|ru|ua|de|fr|nl|ch|pl|gr|uk|br|eu|cz|hu|ro|kz|cc)\b(?:/[^\s()\[\]]*)?)`
 	// ornament sets a station's own words apart from the song.
-	ornament = `(?:\*+|\|+|:+|/+|[<>]{2,}|[•●►·★@~])`
+	ornament = `(?:\*+|\|+|:+|/+|[<>]{2,}|-+>|[•●►·★@~])`
 )
 
 var (
 	announcement = regexp.MustCompile(`(?i)^\W*(?:(?:now (?:playing|on air)|(?:currently )?playing(?: now)?|on ?air(?: now)?|np|now|auto ?dj|current (?:song|track)|\w*request(?:ed)?|` +
 		`en ce moment|[aà] l'antenne|es l[aä]uft|jetzt(?: l[aä]uft)?|(?:ora )?in onda|ahora(?: suena)?|sonando|al aire|tocando(?: agora)?|no ar|nu op de radio|` +
-		`teraz(?: gramy)?|сейчас(?: играет| в эфире)?|в эфире) ?:|now (?:playing|on air)(?: [->|]+)? ) ?`)
+		`dj auto|you(?:'re| are) listening to|vous [eé]coutez|sie h[oö]ren|(?:u|je) luistert naar|est[aá]s escuchando|stai ascoltando|вы слушаете|` +
+		`teraz(?: gramy)?|сейчас(?: играет| в эфире)?|в эфире) ?:|(?:now playing|now on air|in onda)(?: [->|]+)? ) ?`)
 	upNext = regexp.MustCompile(`(?i)^(?:up next|next(?: up| song)?|coming up(?: next)?|[aà] suivre|gleich|als n[aä]chstes|straks|a continuaci[oó]n|a seguir|далее) ?:`)
 	// automationID is a database key in base 62, so a fourth digit is a small one.
 	automationID = regexp.MustCompile(`^(?:\d?[0-9A-Za-z]{1,3}|\d{5,}|-|(?i:id[ :=#]*\d+))$`)
@@ -28,8 +29,8 @@ var (
 	extension = regexp.MustCompile(`(?i)\.(?:mp[234]|m4a|aac|ogg|opus|flac|wav|wma|aiff?|webm|vob|flv|avi|mkv)$`)
 	// trackNumber needs a leading zero or a dot, to spare "50 Cent".
 	trackNumber = regexp.MustCompile(`^(?:0\d{0,3}[1-9] ?[._)-][ ._-]*|0[1-9] |0[1-9]\d |\d{1,3}[.)] |[0-9a-f]{12,}[-_])([\pL"'(].*)`)
-	// fileNumber is a track number on a file, before a name of two words.
-	fileNumber = regexp.MustCompile(`^(?:1\d (\pL*[^\PLs] \pL.* - .*)|\d\d[._-](\pL.*))`)
+	// fileNumber is a track number on a file, unless it counts something, as in "16 Herons".
+	fileNumber = regexp.MustCompile(`^(?:1[1-9] (\pL*[^\PLs] .*)|10 (\pL*[^\PLs] \pL.*)|\d{2,3}[._-](\pL.*))`)
 	anySite    = regexp.MustCompile(`(?i)` + site)
 	onlySite   = regexp.MustCompile(`(?i)^\W*(?:(?:visit|via|from) )?` + site + `\W*$`)
 	siteSuffix = regexp.MustCompile(`(?i)(?: (?:https?://|www\.)\S+|(?:_|\) ?)` + site + `)$`)
@@ -43,7 +44,7 @@ var (
 // Cheap tests keep clean titles away from the patterns.
 func strip(text string) (clean string, file bool) {
 	text = unescape(text)
-	if strings.Contains(text, ":") || len(text) > 4 && strings.EqualFold(text[:4], "now ") {
+	if strings.Contains(text, ":") || len(text) > 4 && (strings.EqualFold(text[:4], "now ") || strings.EqualFold(text[:4], "in o")) {
 		text = announcement.ReplaceAllString(text, "")
 	}
 	for before := ""; before != text; {
@@ -72,7 +73,7 @@ func strip(text string) (clean string, file bool) {
 	}
 	if startsWithDigit(text) {
 		if file {
-			text = fileNumber.ReplaceAllString(text, "$1$2")
+			text = fileNumber.ReplaceAllString(text, "$1$2$3")
 		}
 		text = cutTrackNumber(text)
 	}

@@ -33,6 +33,7 @@ func TestForms(t *testing.T) {
 			"artist=Ida Marsh&title=Slow Boat&album=Ports", `title="Slow Boat",artist="Ida Marsh"`,
 			"Slow Boat by Ida Marsh", "Slow Boat von Ida Marsh", `"Slow Boat" by Ida Marsh on Harbour FM`, `Ida Marsh "Slow Boat"`, "Ida Marsh «Slow Boat»",
 			`Ida Marsh - "Slow Boat"`, "Ida Marsh: Slow Boat", "Ida Marsh / Slow Boat", "Ida Marsh | Slow Boat | Ports", "Ida Marsh-Slow Boat", "Ida Marsh–Slow Boat",
+			"Vous écoutez: Ida Marsh - Slow Boat", "Quay radio : Ida Marsh - Slow Boat", "11 Ida Marsh - Slow Boat.ogg",
 			"Request: Slow Boat by Ida Marsh", "Ida Marsh - Slow Boat-aB3dE6fG7hI", "Ida Marsh - Slow Boat (Album: Ports)", "Ida Marsh - Slow Boat - 03:41",
 			"Ida Marsh - Slow Boat - Ports (Deluxe Version)", "Ida Marsh - Slow Boat (Radio Edit) 214",
 			"Ida_Marsh-Slow_Boat.mp3", "Ida%20Marsh%20-%20Slow%20Boat", "Slow Boat (2009 Remaster) - Ida Marsh",
@@ -50,7 +51,7 @@ func TestForms(t *testing.T) {
 		"station": {
 			dalet + `<DB_DALET_ARTIST_NAME /><DB_DALET_TITLE_NAME>All day</DB_DALET_TITLE_NAME>`, "Harbour FM~" + tilde, "Harbour Radio - Good morning", "Harbour - Nonstop hits",
 			"You're listening to the quay - stay with us", "Nachrichten - 14 Uhr", "Studio - WhatsApp 0151 2345 6789", "Up next: Ida Marsh - Slow Boat",
-			"Tern Voices - Liner 4", "Harbour - ID 6a", "Harbour FM - Nonstop - for the quay", "Made by www.quay.example - Kiln", "Quay 99.1 FM - Good morning", "Now Playing info goes here",
+			"Tern Voices - Liner 4", "Harbour - ID 6a", "Quay 91.5 - The best mix", "Harbour FM - Nonstop - for the quay", "Made by www.quay.example - Kiln", "Quay 99.1 FM - Good morning", "Now Playing info goes here",
 		},
 		"unknown": {
 			`{"title":"Slow Bo`, "Various - Slow Boat", "Tern - Quay Podcast 12", "Harbour talk - 02-01-2026", "Tern Talks - Monday 5-1-26", "QX2026 - Tape0105", "Jean-Luc Tern", "Non-Stop Evening", "Breakfast presented by Ida", "ÿþI - ÿþS",

@@ -88,7 +88,7 @@ func (n name) in(p part) bool {
 // owns reports whether text, set apart from a song, is the station's own.
 func (n name) owns(text string) bool {
 	p := newPart(text)
-	return p.text == "" || !p.has(version) && (n.is(p) || n.opens(p)) || n.surely(p) || hasSite(text)
+	return p.text == "" || !p.has(version) && (n.is(p) || n.opens(p) || len(p.key) >= 8 && strings.HasPrefix(n.whole, squeeze(p.key))) || n.surely(p) || hasSite(text)
 }
 
 // trim removes what the station says round a song, in brackets or beyond an ornament.
@@ -132,7 +132,7 @@ func (n name) trimOrnaments(text string) string {
 		return text
 	}
 	head, rest := text[:marks[0][0]], text[marks[0][1]:]
-	ours := n.owns(head)
+	ours := n.owns(head) || newPart(head).has(radio) && hasDash(rest)
 	if strings.TrimSpace(text[marks[0][0]:marks[0][1]]) == "/" { // "Ida / Tern - Kiln" on "Radio Ida"
 		ours = n.surely(newPart(head)) || isSite(head)
 	}

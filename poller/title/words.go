@@ -54,7 +54,7 @@ var wholeParts = vocabulary(map[cue]string{
 //nolint:misspell // many languages
 var phrases = byFirstWord(vocabulary(map[cue]string{
 	advert: `adbreak, adwtag, adswizz, targetspot, adcontext, spot block, ad break, commercial break, advert break, ad insertion, adinsert, ad marker, ad trigger, advert trigger,
-		preroll, midroll, after this break, after these messages, sponsored by, werbespot, werbeblock, werbepause, reclameblok, spot publicitario, espacio publicitario,
+		preroll, midroll, after this break, after these messages, sponsored by, werbespot, funkspot, werbeblock, werbepause, reclameblok, spot publicitario, espacio publicitario,
 		pausa publicitaria, tanda comercial, corte comercial, intervalo comercial, bloco comercial, page de pub, ecran pub, spot pubblicitario, blok reklamowy, рекламный блок, рекламная пауза`,
 	message: `jingles, jingl, sweeper, sweepers, station id, stationid, id station, legal id, station ident, station promo, top of the hour, top of hour, top horaire, time signal,
 		time announcement, vinheta, vinhetas, hora certa, locucao, senal horaria, senales horarias, top heure, segnale orario, джингл, dzingiel,
