@@ -34,7 +34,7 @@ var (
 	anySite    = regexp.MustCompile(`(?i)` + site)
 	onlySite   = regexp.MustCompile(`(?i)^\W*(?:(?:visit|via|from) )?` + site + `\W*$`)
 	siteSuffix = regexp.MustCompile(`(?i)(?: (?:https?://|www\.)\S+|(?:_|\) ?)` + site + `)$`)
-	ornaments  = regexp.MustCompile(`^(?:[*|>•●►★~]+ |[*+>]{2,})| ` + ornament + `(?: |$)|: | /|\|+`)
+	ornaments  = regexp.MustCompile(`^(?:[*|>•●►★~]+ |[*+>]{2,})| ` + ornament + `(?: |$)|: | /| ---+|\|+`)
 	ripSuffix  = regexp.MustCompile(`(?i) (?:official (?:music |lyrics? )?(?:video|audio)(?: hd)?|(?:video|audio) oficial|clip officiel|(?:with |w/ ?)lyrics|lyrics? video|` +
 		`\d{2,3} ?k(?:bps|bit)(?: aac| mp3)?|§ ?\d+)$`)
 	doubledQuote = regexp.MustCompile(`(\pL)''(\pL)`)
@@ -151,6 +151,9 @@ func cutTrackNumber(text string) string {
 func bareArtist(artist string) string {
 	if channel, ok := strings.CutSuffix(artist, "VEVO"); ok && strings.TrimSpace(channel) != "" {
 		return channel
+	}
+	if i := strings.LastIndex(artist, " @"); i > 0 && i+2 < len(artist) && !strings.Contains(artist[i+1:], " ") { // a social media handle
+		artist = artist[:i]
 	}
 	return cutTrackNumber(artist)
 }

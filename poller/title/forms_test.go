@@ -34,6 +34,8 @@ func TestForms(t *testing.T) {
 			"Slow Boat by Ida Marsh", "Slow Boat von Ida Marsh", `"Slow Boat" by Ida Marsh on Harbour FM`, `Ida Marsh "Slow Boat"`, "Ida Marsh «Slow Boat»",
 			`Ida Marsh - "Slow Boat"`, "Ida Marsh: Slow Boat", "Ida Marsh / Slow Boat", "Ida Marsh | Slow Boat | Ports", "Ida Marsh-Slow Boat", "Ida Marsh–Slow Boat",
 			"Vous écoutez: Ida Marsh - Slow Boat", "Quay radio : Ida Marsh - Slow Boat", "11 Ida Marsh - Slow Boat.ogg",
+			`<?xml version="1.0"?><Schedule><Song title="Slow Boat"><Artist name="Ida Marsh" URL=""/>`, "Ida Marsh @idamarsh - Slow Boat",
+			"Ida Marsh - Ida Marsh / Slow Boat", "Ida Marsh - Slow Boat ---The quay's hits --- visit us",
 			"Request: Slow Boat by Ida Marsh", "Ida Marsh - Slow Boat-aB3dE6fG7hI", "Ida Marsh - Slow Boat (Album: Ports)", "Ida Marsh - Slow Boat - 03:41",
 			"Ida Marsh - Slow Boat - Ports (Deluxe Version)", "Ida Marsh - Slow Boat (Radio Edit) 214",
 			"Ida_Marsh-Slow_Boat.mp3", "Ida%20Marsh%20-%20Slow%20Boat", "Slow Boat (2009 Remaster) - Ida Marsh",
@@ -47,7 +49,7 @@ func TestForms(t *testing.T) {
 		"Ida Marsh feat. Tern|Slow Boat (Live)": {"Ida Marsh - Slow Boat ft. Tern (Live) [HD]"},
 		"ida marsh|slow boat":                   {"ida-marsh_slow-boat"},
 		"Ida's Band|Slow Boat":                  {"Ida''s Band - Slow Boat", `Ida\'s Band - Slow Boat`},
-		"ad":                                    {"Spot*Tyres*Shop*0*ab", "Publicidad 3", "Harbour FM - Werbung", "Ad Break - 30", "Tyres - Spot Publicitario", "Реклама~" + tilde},
+		"ad":                                    {"Spot*Tyres*Shop*0*ab", "Publicidad 3", "Pubblicità locale", "Harbour FM - Werbung", "Ad Break - 30", "Tyres - Spot Publicitario", "Реклама~" + tilde},
 		"station": {
 			dalet + `<DB_DALET_ARTIST_NAME /><DB_DALET_TITLE_NAME>All day</DB_DALET_TITLE_NAME>`, "Harbour FM~" + tilde, "Harbour Radio - Good morning", "Harbour - Nonstop hits",
 			"You're listening to the quay - stay with us", "Nachrichten - 14 Uhr", "Studio - WhatsApp 0151 2345 6789", "Up next: Ida Marsh - Slow Boat",

@@ -111,7 +111,7 @@ func (n name) trimOnce(text string) string {
 			return text[end+1:]
 		}
 	}
-	if strings.ContainsAny(text, "*|:/<>@~+") || strings.Contains(text, "\xe2") {
+	if strings.ContainsAny(text, "*|:/<>@~+") || strings.Contains(text, " ---") || strings.Contains(text, "\xe2") {
 		if shorter := n.trimOrnaments(text); shorter != text {
 			return shorter
 		}
@@ -147,7 +147,7 @@ func (n name) trimOrnaments(text string) string {
 	// What follows a bar after a whole song is an album, a slogan or the next song.
 	for _, mark := range marks {
 		head, sign := text[:mark[0]], strings.TrimSpace(text[mark[0]:mark[1]])
-		if hasDash(head) && (sign[0] == '|' || len(sign) > 1 && sign != "//") {
+		if hasDash(head) && (sign[0] == '|' || len(sign) > 1 && sign != "//" && (sign[0] != '-' || !strings.HasPrefix(text[mark[1]:], " "))) {
 			if after := newPart(text[mark[1]:]); !after.has(version) || after.has(pitch|radio) || hasDash(after.text) {
 				return head
 			}

@@ -16,15 +16,16 @@ var (
 	iHeartSpot   = regexp.MustCompile(`song_spot=\\?"(\w)`)
 
 	markup    = regexp.MustCompile(`(?i)^(?:<\?xml|<!doctype|<html|<\w+>.*</)`)
-	xmlArtist = xmlField(`DB_DALET_ARTIST_NAME|DB_LEAD_ARTIST_NAME|artist(?:_?name)?`)
-	xmlName   = xmlField(`DB_DALET_TITLE_NAME|DB_SONG_NAME|(?:song_?)?title`)
+	xmlArtist = xmlField(`DB_DALET_ARTIST_NAME|DB_LEAD_ARTIST_NAME|artist(?:_?name)?`, "artist", "name")
+	xmlName   = xmlField(`DB_DALET_TITLE_NAME|DB_SONG_NAME|(?:song_?)?title`, "song", "title")
 
 	artistThenName = regexp.MustCompile(`(?i)^artist ?[:=] ?(.*?)[ ,;&|-]+(?:title|song|track) ?[:=] ?(.*?)(?:[ ,;&|-]+(?:album|year|duration) ?[:=].*)?$`)
 	nameThenArtist = regexp.MustCompile(`(?i)^(?:title|song|track) ?[:=] ?(.*?)[ ,;&|-]+artist ?[:=] ?(.*?)(?:[ ,;&|-]+(?:album|year|duration) ?[:=].*)?$`)
 )
 
-func xmlField(names string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<(?:` + names + `)> ?(?:<!\[CDATA\[(.*?)\]\]>|([^<]+)</)`)
+// xmlField matches the text of one of the named elements, or an attribute as Jazler writes it.
+func xmlField(names, element, attribute string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)<(?:` + names + `)> ?(?:<!\[CDATA\[(.*?)\]\]>|([^<]+)</)|<` + element + `\b[^>]* ` + attribute + `="([^"]+)"`)
 }
 
 // structured reads titles that are records, and so must not be split at a dash.

@@ -62,6 +62,9 @@ func song(artist, name part, confident bool) store.Title {
 	if artist.lost() || name.lost() || artist.has(noArtist) || name.has(noName) {
 		return store.Title{}
 	}
+	if rest, ok := strings.CutPrefix(name.text, artist.text); ok && len(rest) > 3 && strings.HasPrefix(rest, " / ") {
+		name.text = rest[3:]
+	}
 	s := fold.Identify(bareArtist(artist.text), bareName(name.text))
 	if s.ArtistKey == "" || s.NameKey == "" {
 		return store.Title{}

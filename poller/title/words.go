@@ -36,7 +36,7 @@ var wholeParts = vocabulary(map[cue]string{
 		werbung, pub, publi, publicite, publicidad, publicidade, pubblicita, reclame, reclama, reclamy, reklam, reklama, reklamy, reklame, reklamlar,
 		comercial, comerciales, comerciais, anuncio, anuncios, propaganda, tanda, mainos, mainokset, iklan, publicitate, реклама, διαφημισεισ, διαφημιση, 广告, 廣告, 광고`,
 	messageWord: `id, ids, ident, idents, liner, liners, promo, promos, bumper, sweep, imaging, img, psa, id psa, toth, toh, voice track, voicetrack, vt,
-		announcement, announcements, non music, on air, vinheta, cuna, separador, continuidad, identificacion, identificacao, indicatif, sigla, stacco, habillage, отбивка, заставка, анонс,
+		announcement, announcements, non music, on air, vinheta, cuna, separador, continuidad, identificacion, identificacao, indicatif, indicativo, sigla, stacco, habillage, отбивка, заставка, анонс,
 		news, the news, local news, world news, news update, news and weather, weather, weather forecast, traffic report, traffic and weather,
 		nachrichten, wetter, verkehr, verkehrsmeldungen, verkehrsservice, nieuws, het nieuws, weerbericht, verkeer, infos, les infos, le journal, meteo, actualites,
 		noticias, noticiero, informativo, boletin, notizie, notiziario, giornale radio, wiadomosci, pogoda, zpravy, spravy, hirek, stiri, haberler, nyheter, nyheder, uutiset,
@@ -44,7 +44,7 @@ var wholeParts = vocabulary(map[cue]string{
 	noArtist: `?, unknown, unknown artist, unknown author, no artist, artist, artist name, various, various artists, various artist, va, v a, varios, varios artistas,
 		verschiedene interpreten, artistes divers, artisti vari, artiste inconnu, artista desconocido, artista desconhecido, interprete desconocido, artista sconosciuto,
 		inconnu, desconocido, desconhecido, sconosciuto, unbekannt, unbekannter interpret, unbekannter kunstler, onbekend, onbekende artiest, nieznany, nieznany wykonawca,
-		неизвестен, неизвестный исполнитель, невідомий виконавець, null, undefined, n a, untitled artist, airtime, libretime, azuracast, autodj, auto dj, radionomy,
+		неизвестен, неизвестный исполнитель, невідомий виконавець, null, undefined, n a, untitled artist, airtime, libretime, azuracast, autodj, auto dj, radionomy, automation, emission, sendung, programa, programma,
 		now playing, now live, live stream, livestream, live broadcast, stream, track, audiotrack, audio track`,
 	noName: `unknown title, unknown track, no title, null, undefined, station offline, stream offline, default user, song title, youtube, live stream, livestream, autodj`,
 })
@@ -152,6 +152,8 @@ func wordCues(before, word, after string) cue {
 		return message
 	case bare == "promo" && before == "" && next != "" && next != "only", bare == "liner" && before == "" && next != "notes":
 		return message
+	case before == "" && next != "" && (word == "pubblicita" || word == "publicidad" || word == "publicidade" || word == "werbung"):
+		return advertWord
 	case word == "best" && next == "of":
 		if whose, _, _ := strings.Cut(strings.TrimPrefix(after, "of "), " "); !slices.Contains([]string{"you", "me", "my", "us", "both", "times", "friends"}, whose) {
 			return album

@@ -114,7 +114,7 @@ func guestMark(s string, credit bool) (start, end int) {
 
 func markLength(before, s string, credit bool) int {
 	bracketed := before[len(before)-1] != ' '
-	for _, mark := range [...]string{"feat.", "feat ", "feat:", "featuring ", "featuring:", "ft.", "ft ", "f/", "duet with ", "w/", "with ", "part. "} {
+	for _, mark := range [...]string{"feat.", "feat ", "feat:", "featuring ", "featuring:", "ft.", "ft ", "f/", "f./", "duet with ", "w/", "with ", "part. "} {
 		if s[0]|0x20 != mark[0] || !hasPrefix(s, mark) {
 			continue
 		}
@@ -127,7 +127,7 @@ func markLength(before, s string, credit bool) int {
 			ordinary = !bracketed && (isLength(Key(before), credit) || next == "worth" || next == "lauderdale")
 		case "w/", "with ":
 			ordinary = !bracketed && (!credit || mark == "with ") || continuesTitle(next)
-		case "f/", "duet with ":
+		case "f/", "f./", "duet with ":
 			ordinary = !credit && !bracketed
 		case "part. ": // Portuguese
 			ordinary = !credit

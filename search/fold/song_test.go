@@ -19,7 +19,7 @@ func TestOneTrack(t *testing.T) {
 		{
 			"The Herons|Slow Boat", "HERONS|SLOW BOAT", "Herons, The|Slowboat!", "Hérons|Slow Boat (Radio Edit)", "Herons|Slow Boat - 2011 Remaster",
 			"Herons ft Ida|Slow Boat [Explicit]", "Herons|Slow Boat (feat. Ida) - Single Version", "Herons (Featuring Ida)|Slow Boat (1998)",
-			"Herons, Ida|Slow Boat (with Ida)", "Herons feat.|Slow Boat (Official Music Video)", "Herons|Slow Boat ft.Ida", "Herons|Slow Boat Radio Edit",
+			"Herons, Ida|Slow Boat (with Ida)", "Herons f./Ida|Slow Boat", "Herons feat.|Slow Boat (Official Music Video)", "Herons|Slow Boat ft.Ida", "Herons|Slow Boat Radio Edit",
 		},
 		{"Herons|Slow Boat (Live)", "Herons|Slow Boat - Live", "Herons|Slow Boat [live version]", "Herons|Slow Boat - Live / Remastered 2009"},
 		{"Herons|Slow Boat (Live, 1998)"},
