@@ -8,6 +8,9 @@ import (
 	"github.com/tuneping/tuneping/store"
 )
 
+// maxSong is the longest text, in bytes, that may name a song. It bounds the work that one title can cause.
+const maxSong = 600
+
 const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
 
 var (
@@ -28,6 +31,9 @@ func classify(text string, st Station) store.Title {
 	station := newName(st)
 	if t, ok := structured(text, st, station); ok {
 		return t
+	}
+	if len(text) > maxSong {
+		return store.Title{}
 	}
 	if strings.Contains(text, ":") {
 		if strings.Contains(text, "Advert:") {

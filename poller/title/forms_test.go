@@ -56,7 +56,9 @@ func TestForms(t *testing.T) {
 			"Tern Voices - Liner 4", "Harbour - ID 6a", "Quay 91.5 - The best mix", "Harbour FM - Nonstop - for the quay", "Made by www.quay.example - Kiln", "Quay 99.1 FM - Good morning", "Now Playing info goes here",
 		},
 		"unknown": {
-			`{"title":"Slow Bo`, "Various - Slow Boat", "Tern - Quay Podcast 12", "Harbour talk - 02-01-2026", "Tern Talks - Monday 5-1-26", "QX2026 - Tape0105", "Jean-Luc Tern", "Non-Stop Evening", "Breakfast presented by Ida", "ÿþI - ÿþS",
+			`{"title":"Slow Bo`, "Various - Slow Boat", "Tern - Quay Podcast 12", "Harbour talk - 02-01-2026", "Tern Talks - Monday 5-1-26", "QX2026 - Tape0105", "Jean-Luc Tern",
+			"Tern - Kiln" + strings.Repeat(" [1]", maxSong), `Tern - text="Kiln` + strings.Repeat(" [1]", maxSong) + `"`,
+			"Non-Stop Evening", "Breakfast presented by Ida", "ÿþI - ÿþS",
 		},
 	})
 }

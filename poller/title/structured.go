@@ -30,7 +30,12 @@ func xmlField(names, element, attribute string) *regexp.Regexp {
 
 // structured reads titles that are records, and so must not be split at a dash.
 func structured(text string, st Station, station name) (store.Title, bool) {
-	field := func(s string) part { return newPart(station.trim(st.Bare(OneLine(s)))) }
+	field := func(s string) part {
+		if len(s) > maxSong {
+			return part{}
+		}
+		return newPart(station.trim(st.Bare(OneLine(s))))
+	}
 	record := func(artist, name string) (store.Title, bool) {
 		return pair(field(artist), field(name), true, station), true
 	}

@@ -126,6 +126,7 @@ func FuzzParse(f *testing.F) {
 func BenchmarkParse(b *testing.B) {
 	for name, raw := range map[string]string{
 		"clean": "Ida Marsh - Slow Boat", "note": "Ida Marsh - Slow Boat (Radio Edit)", "dirty": "Now playing: 03. Ida MÃ¤rsh - Slow Boat.mp3 | harbour.fm [9xQ]",
+		"hostile": "a.com - b" + strings.Repeat(" | fm [1]", maxSong/10),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
