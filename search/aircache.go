@@ -9,72 +9,110 @@ import (
 
 // airCache keeps each station's newest title folded.
 type airCache struct {
-	mu      sync.Mutex
-	entries []airEntry // by station number
+	mu         sync.RWMutex
+	entries    []airEntry // by station number
+	titles     []uint32   // room for the store's
+	respelling uint32
 }
 
 type airEntry struct {
-	title   uint32
-	letters letterSet // of text, here so that a scan need not follow the pointer
-	text    *text     // nil for what is never found
+	sketch sketch
+	text   *text // nil for what is never found
+	title  uint32
+	track  store.TrackNum
 }
 
 // airText is nil for an advert, an ident or a blank title.
 func airText(p *store.Play) *text {
 	switch {
 	case p.Track != nil:
-		return newText(p.Track.Artist, p.Track.Name, p.Text)
+		return trackText(p.Track, p.Text)
 	case p.Kind == store.KindUnknown && p.Text != "":
-		return newText("", p.Text)
+		return nameText(p.Text)
 	}
 	return nil
 }
 
 func (c *airCache) refresh(s *store.Store) error {
-	return c.each(s, func(*store.Airing, *airEntry) {})
-}
-
-// each visits every shown station whose newest title can be found. visit must not call the store.
-func (c *airCache) each(s *store.Store, visit func(*store.Airing, *airEntry)) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var changed []store.Airing
-	var current store.Airing // one for all visits, or each would be allocated
-	s.EachAiring(func(a store.Airing) {
-		if missing := int(a.Station.Num) + 1 - len(c.entries); missing > 0 {
-			c.entries = append(c.entries, make([]airEntry, missing)...)
+	if err := c.forgetRespelled(s); err != nil {
+		return err
+	}
+	c.titles = s.AiringTitles(c.titles)
+	c.entries = append(c.entries, make([]airEntry, max(0, len(c.titles)-len(c.entries)))...)
+	var changed []store.StationNum
+	for num, title := range c.titles {
+		if c.entries[num].title != title {
+			c.entries[num], changed = airEntry{}, append(changed, store.StationNum(num))
 		}
-		if e := &c.entries[a.Station.Num]; e.title != a.Title {
-			changed = append(changed, a)
-		} else if e.text != nil {
-			current = a
-			visit(&current, e)
-		}
-	})
+	}
 	for some := range slices.Chunk(changed, 1024) {
-		if err := c.fill(s, some, visit); err != nil {
+		if err := c.fill(s, some); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *airCache) fill(s *store.Store, airings []store.Airing, visit func(*store.Airing, *airEntry)) error {
-	nums := make([]store.StationNum, len(airings))
-	for i, a := range airings {
-		nums[i] = a.Station.Num
+func (c *airCache) forgetRespelled(s *store.Store) error {
+	last := s.LastRespelling()
+	switch {
+	case last == c.respelling:
+	case len(c.entries) == 0 || last-c.respelling > maxTail:
+		clear(c.entries)
+	default:
+		tracks, err := s.Respelled(c.respelling, last)
+		if err != nil {
+			return err
+		}
+		respelled := numbersOf(tracks)
+		for i := range c.entries {
+			if respelled[c.entries[i].track] {
+				c.entries[i] = airEntry{}
+			}
+		}
 	}
+	c.respelling = last
+	return nil
+}
+
+func (c *airCache) fill(s *store.Store, nums []store.StationNum) error {
 	plays, err := s.NowPlaying(nums...)
 	for _, p := range plays {
-		i, _ := slices.BinarySearch(nums, p.Station.Num)
-		a, e := &airings[i], &c.entries[p.Station.Num]
-		if !p.First.Equal(a.First) {
-			continue // it changed again; the next search has it
+		e := airEntry{title: c.titles[p.Station.Num], text: airText(&p)}
+		if e.text != nil {
+			e.sketch = e.text.sketch
 		}
-		if *e = (airEntry{title: a.Title, text: airText(&p)}); e.text != nil {
-			e.letters = e.text.letters
-			visit(a, e)
+		if p.Track != nil {
+			e.track = p.Track.Num
+		}
+		c.entries[p.Station.Num] = e
+	}
+	// A title that changed again meanwhile is left to the next search.
+	s.EachStanding(nums, func(num store.StationNum, now *store.Standing) {
+		if c.entries[num].title != now.Title {
+			c.entries[num] = airEntry{}
+		}
+	})
+	return err
+}
+
+// airMatch is a title that was found.
+type airMatch struct {
+	title uint32
+	rank  rank
+}
+
+func (c *airCache) match(r round) (nums []store.StationNum, matches []airMatch) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for num := range c.entries {
+		if e := &c.entries[num]; e.text != nil && r.mayMatch(&e.sketch) {
+			if rank, ok := r.match(e.text); ok {
+				nums, matches = append(nums, store.StationNum(num)), append(matches, airMatch{e.title, rank})
+			}
 		}
 	}
-	return err
+	return nums, matches
 }

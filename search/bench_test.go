@@ -2,163 +2,211 @@ package search
 
 import (
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
-	"io"
+	"io/fs"
 	"math/bits"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
-	"unicode"
 
 	"github.com/tuneping/tuneping/store"
 )
 
-type song struct {
-	artist, name string
-	count        int
-}
-
-func (s song) String() string { return s.artist + " - " + s.name }
-
-// realSongs reads a list that may not be redistributed: artist, title and count, with tabs between.
-func realSongs(b *testing.B) (songs []song) {
-	f, err := os.Open("../../shared/data/songs.tsv.gz")
-	if err != nil {
-		b.Skip("no list of real songs:", err)
-	}
-	defer f.Close()
-	unzipped, err := gzip.NewReader(f)
-	if err != nil {
-		b.Fatal(err)
-	}
-	all, err := io.ReadAll(unzipped)
-	if err != nil {
-		b.Fatal(err)
-	}
-	for line := range strings.Lines(string(all)) {
-		if cells := strings.Split(strings.TrimSpace(line), "\t"); len(cells) == 3 {
-			if count, err := strconv.Atoi(cells[2]); err == nil {
-				songs = append(songs, song{cells[0], cells[1], count})
-			}
-		}
-	}
-	return songs
-}
-
-func withTypo(random *rand.Rand, s string) string {
-	runes, letter := []rune(s), 'a'+random.Int32N(26)
-	at := random.IntN(len(runes) - 1)
-	for tries := 0; !unicode.IsLetter(runes[at]) && tries < 100; tries++ {
-		at = random.IntN(len(runes) - 1)
-	}
-	switch random.IntN(4) {
-	case 0:
-		runes[at] = letter
-	case 1:
-		runes[at], runes[at+1] = runes[at+1], runes[at]
-	case 2:
-		runes = slices.Delete(runes, at, at+1)
-	default:
-		runes = slices.Insert(runes, at, letter)
-	}
-	return string(runes)
-}
-
 // benchQueries times find on each kind of query, and for whole songs reports how often the song was found.
-func benchQueries(b *testing.B, songs []song, find func(text string) []*store.Track) {
+// between runs before each query, outside its time.
+func benchQueries(b *testing.B, songs []song, between func(), find func(text string) []*store.Track) {
+	word := func(r *rand.Rand, s string) string {
+		words := strings.Fields(s)
+		return words[r.IntN(len(words))]
+	}
+	start := func(r *rand.Rand, s string, most int) string {
+		runes := []rune(s)
+		return string(runes[:1+r.IntN(min(len(runes), most))])
+	}
+	common := []string{"the", "love", "you", "the love", "i", "me", "of the", "you and me", "la", "a"}
 	for _, kind := range []struct {
 		name  string
 		top   int
 		typed func(*rand.Rand, song) string
 	}{
-		{"exact", 1, func(_ *rand.Rand, s song) string { return s.artist + " " + s.name }},
-		{"typo", 5, func(r *rand.Rand, s song) string { return withTypo(r, s.artist+" "+s.name) }},
-		{"prefix", 0, func(r *rand.Rand, s song) string {
-			runes := []rune(s.artist + " " + s.name)
-			return string(runes[:1+r.IntN(min(len(runes), 12))])
-		}},
-		{"common", 0, func(r *rand.Rand, _ song) string { return []string{"the", "love", "you", "the love"}[r.IntN(4)] }},
+		{"exact", 1, func(_ *rand.Rand, s song) string { return s.typed() }},
+		{"words", 0, func(r *rand.Rand, s song) string { return word(r, s.artist) + " " + word(r, s.name) }},
+		{"letters", 0, func(r *rand.Rand, s song) string { return start(r, word(r, s.typed()), 3) }},
+		{"typing", 0, func(r *rand.Rand, s song) string { return start(r, s.typed(), 30) }},
+		{"common", 0, func(r *rand.Rand, _ song) string { return common[r.IntN(len(common))] }},
+		{"typo", 5, func(r *rand.Rand, s song) string { return withTypo(r, s.typed()) }},
+		{"typo-words", 0, func(r *rand.Rand, s song) string { return withTypo(r, word(r, s.artist)+" "+word(r, s.name)) }},
 	} {
 		b.Run(kind.name, func(b *testing.B) {
 			random, hits := rand.New(rand.NewPCG(5, 6)), 0
 			var times []time.Duration
 			for b.Loop() {
 				s := songs[random.IntN(len(songs))]
+				between()
 				text, start := kind.typed(random, s), time.Now()
-				tracks, want := find(text), titleOf(s.String())
-				times = append(times, time.Since(start))
-				if slices.ContainsFunc(tracks[:min(kind.top, len(tracks))], func(t *store.Track) bool {
-					got := titleOf(t.Artist + " - " + t.Name)
-					return got.ArtistKey == want.ArtistKey && got.NameKey == want.NameKey
-				}) {
+				tracks := find(text)
+				if times = append(times, time.Since(start)); s.among(tracks, kind.top) {
 					hits++
 				}
 			}
 			slices.Sort(times)
+			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(times[len(times)/2].Seconds()*1000, "p50-ms")
 			b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
-			if kind.top > 0 {
+			if hits > 0 {
 				b.ReportMetric(100*float64(hits)/float64(len(times)), fmt.Sprintf("%%-in-top-%d", kind.top))
 			}
 		})
 	}
 }
 
-func BenchmarkTracks(b *testing.B) {
-	songs, w := realSongs(b), newWorld(b)
-	for _, s := range songs {
-		w.play(s.String(), bits.Len(uint(s.count)))
+// multiplied adds songs of real words in new company. A third have a made-up word, as the words of a larger
+// collection are more too.
+func multiplied(songs []song, n int) []song {
+	random, given := rand.New(rand.NewPCG(7, 8)), len(songs)
+	vary := func(s, other string) string {
+		words, others := strings.Fields(s), strings.Fields(other)
+		at, word := random.IntN(len(words)), []rune(others[random.IntN(len(others))])
+		if old := []rune(words[at]); random.IntN(3) == 0 {
+			word = slices.Concat(old[:(len(old)+1)/2], word[len(word)/2:])
+		}
+		words[at] = string(word)
+		return strings.Join(words, " ")
 	}
-	w.must(w.store.Flush())
+	for len(songs) < n {
+		pick := func() song { return songs[random.IntN(given)] }
+		artist := pick().artist
+		if random.IntN(2) == 0 {
+			artist = vary(artist, pick().artist)
+		}
+		for range 4 {
+			songs = append(songs, song{artist, vary(pick().name, pick().name), 1})
+		}
+	}
+	return songs
+}
+
+func BenchmarkMillionTracks(b *testing.B) {
+	songs, w := multiplied(realSongs(b), 1_030_000), newWorld(b)
+	for i, s := range songs {
+		if w.playTitle(s.title(), bits.Len(uint(s.count))); i%10_000 == 0 {
+			w.must(w.store.Flush())
+		}
+	}
+	stations := w.putOnAir(songs[:55_000])
 	b.Run("build", func(b *testing.B) {
 		for b.Loop() {
-			w.reopen()
-			w.must(os.RemoveAll(w.index.dir))
-			w.write()
+			w.must(w.index.Rebuild(b.Context()))
+			w.awaitRest()
 		}
-		b.ReportMetric(float64(b.N)*float64(w.store.LastTrack())/b.Elapsed().Seconds(), "tracks/s")
+		tracks := float64(w.store.LastTrack())
+		b.ReportMetric(tracks, "tracks")
+		b.ReportMetric(float64(b.N)*tracks/b.Elapsed().Seconds(), "tracks/s")
+		w.reopen()
+		w.write()
+		b.ReportMetric(float64(w.bytesOnDisk())/tracks, "B/track")
 	})
 	w.write()
 	b.Run("open", func(b *testing.B) {
 		for b.Loop() {
 			w.reopen()
-			w.tracks("love", 20)
+			w.findTracks("love")
 		}
 	})
-	benchQueries(b, songs, func(text string) []*store.Track {
-		tracks, err := w.index.Tracks(text, 20)
-		w.must(err)
-		return tracks
-	})
+	w.must(w.index.withView(b.Context(), position{}, (*view).warm))
+	benchQueries(b, songs, w.polling(stations, songs), w.findTracks)
+}
+
+func (w *world) bytesOnDisk() (n int64) {
+	w.must(filepath.Walk(w.index.dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil {
+			n += info.Size()
+		}
+		return err
+	}))
+	return n
+}
+
+// polling returns what changes 240 titles a second, in two commits. The songs on air stay the same.
+func (w *world) polling(stations []*store.Station, songs []song) func() {
+	random, last := rand.New(rand.NewPCG(9, 10)), time.Now()
+	return func() {
+		if time.Since(last) < time.Second/2 {
+			return
+		}
+		for range 120 {
+			i := random.IntN(len(stations))
+			title := songs[i].title()
+			title.Raw += strings.Repeat(" ", 1+random.IntN(8))
+			w.store.Record(store.Reading{Station: stations[i].Num, At: time.Now(), Title: title, Method: "icy", Interval: time.Hour})
+		}
+		w.must(w.store.Flush())
+		last = time.Now()
+	}
 }
 
 func BenchmarkOnAir(b *testing.B) {
-	songs, w := realSongs(b), newWorld(b)
-	songs = songs[:min(55_000, len(songs))]
-	details := make([]store.Details, len(songs))
-	for i := range details {
-		details[i].ID = strconv.Itoa(i)
-	}
-	for i, st := range w.add(details...) {
-		w.record(st, titleOf(songs[i].String()), time.Now())
-	}
-	w.must(w.store.Flush())
+	songs, w := realSongs(b)[:55_000], newWorld(b)
+	polling := w.polling(w.putOnAir(songs), songs)
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {
 			w.reopen()
-			w.onAir(OnAirQuery{Text: "love"})
+			w.findOnAir("love")
 		}
 	})
-	benchQueries(b, songs, func(text string) (tracks []*store.Track) {
-		plays, _, err := w.index.OnAir(OnAirQuery{Text: text, MaxAge: time.Hour})
-		w.must(err)
-		for _, p := range plays {
-			tracks = append(tracks, p.Track)
+	b.Run("all", func(b *testing.B) {
+		for b.Loop() {
+			w.findOnAir("")
 		}
-		return tracks
 	})
+	benchQueries(b, songs, polling, w.findOnAir)
+}
+
+func BenchmarkStations(b *testing.B) {
+	f, err := os.Open("../../shared/data/directory.json.gz")
+	if err != nil {
+		b.Skip("no list of real stations:", err)
+	}
+	defer f.Close()
+	w := newWorld(b)
+	unzipped, err := gzip.NewReader(f)
+	w.must(err)
+	var listed []struct{ Name string }
+	w.must(json.NewDecoder(unzipped).Decode(&listed))
+	var details []store.Details
+	var names []song
+	for i, st := range listed {
+		details = append(details, store.Details{ID: strconv.Itoa(i), Name: st.Name, Votes: i % 1000})
+		if first, rest, ok := strings.Cut(strings.TrimSpace(st.Name), " "); ok {
+			names = append(names, song{artist: first, name: rest})
+		}
+	}
+	w.add(details...)
+	w.stations(StationQuery{Text: "radio"})
+	benchQueries(b, names, func() {}, func(text string) []*store.Track {
+		w.stations(StationQuery{Text: text})
+		return nil
+	})
+}
+
+// BenchmarkFilters is one play seen by 2,000 filters.
+func BenchmarkFilters(b *testing.B) {
+	songs, random := realSongs(b), rand.New(rand.NewPCG(11, 12))
+	filters := make([]*Filter, 2000)
+	for i := range filters {
+		s := songs[random.IntN(len(songs))]
+		filters[i] = NewFilter([]string{s.artist, s.name, s.typed()}[i%3])
+	}
+	for b.Loop() {
+		subject := subjectOf(songs[random.IntN(len(songs))].title())
+		for _, f := range filters {
+			f.Match(subject)
+		}
+	}
 }

@@ -31,6 +31,14 @@ func (b *best[T]) offer(v T) {
 	}
 }
 
+// toBeat is a value that no worse one can follow into the answer, once enough were offered.
+func (b *best[T]) toBeat() (v T, full bool) {
+	if b.cut {
+		v = b.kept[b.limit-1]
+	}
+	return v, b.cut
+}
+
 func (b *best[T]) sorted() []T {
 	slices.SortFunc(b.kept, b.compare)
 	return b.kept[:min(b.limit, len(b.kept))]

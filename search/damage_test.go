@@ -44,12 +44,16 @@ func settled(t *testing.T) *world {
 	w := newWorld(t)
 	w.playNumbered("Band - Song %d", damageTracks)
 	w.write()
+	w.awaitRest()
+	return w
+}
+
+func (w *world) awaitRest() {
 	w.await("Bleve to rest", func() bool {
 		stats := w.index.disk.Load().bleve.StatsMap()["index"].(map[string]any)
 		return stats["LastPersistedEpoch"] == stats["CurRootEpoch"] && stats["LastMergedEpoch"] == stats["CurRootEpoch"]
 	})
 	time.Sleep(20 * time.Millisecond) // its clean-up after that reports nothing
-	return w
 }
 
 func (w *world) harm(pattern string, harm func(string) error) {
@@ -106,7 +110,7 @@ func TestDamageIsRepaired(t *testing.T) {
 				w.harm(h.files, h.do)
 				w.expectAll(damageTracks)
 				// Bleve itself may step back to an older state that it can load, which has its own cursor.
-				steppedBack := w.index.disk.Load().cursor() < damageTracks
+				steppedBack := w.index.disk.Load().cursor().track < damageTracks
 				w.play("Band - Song After", 1)
 				w.write()
 				w.expectAll(damageTracks + 1)
@@ -124,7 +128,7 @@ func TestASoundIndexIsKeptAfterACrash(t *testing.T) {
 	w := settled(t)
 	w.reopen()
 	w.harm(sealName, os.Remove)
-	if w.expectAll(damageTracks); w.index.disk.Load().cursor() != damageTracks {
+	if w.expectAll(damageTracks); w.index.disk.Load().cursor().track != damageTracks {
 		t.Error("it was built again")
 	}
 }
@@ -138,12 +142,15 @@ func TestAMissingIndexIsBuilt(t *testing.T) {
 
 func TestAFaultInASearchIsRepaired(t *testing.T) {
 	w, calls := settled(t), 0
-	w.must(w.index.withView(t.Context(), 0, func(v *view) error {
+	w.must(w.index.withView(t.Context(), position{}, func(v *view) error {
 		if calls++; calls == 1 {
 			w.harm("store/*.zap", truncate(0)) // after the files were checked, so that reading them faults
 		}
 		found := 0
-		err := v.each(termQuery(fieldWords, "band"), func(store.TrackNum) { found++ })
+		docs, err := v.with(fieldWords, "band")
+		if err == nil {
+			err = v.each(docs, func(nums []store.TrackNum) { found += len(nums) })
+		}
 		if err == nil && found != damageTracks {
 			t.Errorf("found %d", found)
 		}

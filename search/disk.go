@@ -15,25 +15,26 @@ import (
 	"github.com/tuneping/tuneping/store"
 )
 
-// What the index says of itself. Both are committed with the tracks of a batch.
+// What the index says of itself. They are committed with the tracks of a batch.
 const (
 	cursorKey      = "cursor"
+	respellingKey  = "respelling"
 	fingerprintKey = "fingerprint"
 )
 
 var errMissing = errors.New("there is no search index")
 
-// disk is the Bleve index of the tracks from 1 to its cursor.
+// disk is the Bleve index of the tracks from 1 to its cursor, as they were spelled then.
 type disk struct {
 	dir      string
 	bleve    bleve.Index
-	last     atomic.Uint32
+	last     atomic.Pointer[position]
 	inUse    sync.RWMutex
 	segments segmentCache
 	rootSize int64
 }
 
-func (d *disk) cursor() store.TrackNum { return store.TrackNum(d.last.Load()) }
+func (d *disk) cursor() position { return *d.last.Load() }
 
 func openDisk(dir string, s *store.Store) (*disk, error) {
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
@@ -54,11 +55,11 @@ func openDisk(dir string, s *store.Store) (*disk, error) {
 		if err != nil {
 			return damage(err)
 		}
-		want, err := fingerprint(s, v.cursor, mappingVersion)
-		if err == nil && (v.cursor > s.LastTrack() || string(stored) != want) {
+		want, err := fingerprint(s, v.cursor.track, mappingVersion)
+		if now := positionOf(s); err == nil && (v.cursor.track > now.track || v.cursor.respelling > now.respelling || string(stored) != want) {
 			return damage(errors.New("it was built from other data, or by another version"))
 		}
-		d.last.Store(uint32(v.cursor))
+		d.last.Store(new(v.cursor))
 		return err
 	})
 	if err != nil {
@@ -76,44 +77,47 @@ func createDisk(dir string, s *store.Store) (*disk, error) {
 	if d.bleve, err = bleve.New(dir, m); err != nil {
 		return nil, fmt.Errorf("cannot make the search index: %w", err)
 	}
-	if err := d.extend(s, 0); err != nil {
+	// Every track will be read after this, so no earlier respelling concerns it.
+	d.last.Store(&position{respelling: s.LastRespelling()})
+	if err := d.extend(s, d.cursor()); err != nil {
 		d.remove()
 		return nil, err
 	}
 	return d, nil
 }
 
-// extend adds the tracks up to last, as one batch.
-func (d *disk) extend(s *store.Store, last store.TrackNum) error {
+// extend writes the changes up to last, as one batch.
+func (d *disk) extend(s *store.Store, last position) error {
 	// Bleve's workers read the files while they write, and a fault in there would end the process.
 	if err := errors.Join(damage(d.checkRoot()), d.read(func(*view) error { return nil })); err != nil {
 		return err
 	}
-	tracks, err := s.UnfilteredTracks(d.cursor()+1, last)
+	tracks, err := changes(s, d.cursor(), last)
 	if err != nil {
 		return err
 	}
 	batch := d.bleve.NewBatch()
 	for _, t := range tracks {
-		if err := batch.Index(strconv.Itoa(int(t.Num)), newText(t.Artist, t.Name).terms()); err != nil {
+		if err := batch.Index(strconv.Itoa(int(t.Num)), trackText(t).terms()); err != nil {
 			return err
 		}
 	}
-	mark, err := fingerprint(s, last, mappingVersion)
+	mark, err := fingerprint(s, last.track, mappingVersion)
 	if err != nil {
 		return err
 	}
-	batch.SetInternal([]byte(cursorKey), []byte(strconv.Itoa(int(last))))
+	batch.SetInternal([]byte(cursorKey), []byte(strconv.Itoa(int(last.track))))
+	batch.SetInternal([]byte(respellingKey), []byte(strconv.Itoa(int(last.respelling))))
 	batch.SetInternal([]byte(fingerprintKey), []byte(mark))
 	if err := d.watch(func() error { return writeFailure(d.bleve.Batch(batch)) }); err != nil {
 		return err
 	}
-	d.last.Store(uint32(last))
+	d.last.Store(&last)
 	return nil
 }
 
-// fingerprint ties an index to its store and its mapping by the terms of some tracks: spread over all, and the
-// newest, where a restored backup parts ways.
+// fingerprint ties an index to its store and its mapping by the ids of some tracks, which no respelling changes:
+// spread over all, and the newest, where a restored backup parts ways.
 func fingerprint(s *store.Store, last store.TrackNum, version int) (string, error) {
 	const samples = 32
 	h := sha256.New()
@@ -125,7 +129,7 @@ func fingerprint(s *store.Store, last store.TrackNum, version int) (string, erro
 				return "", err
 			}
 			for _, t := range tracks {
-				fmt.Fprintln(h, num, newText(t.Artist, t.Name).terms())
+				fmt.Fprintln(h, num, t.ID)
 			}
 		}
 	}

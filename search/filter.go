@@ -7,11 +7,12 @@ import (
 )
 
 // Filter picks plays from a stream of them by the word rules of a search, without typos.
-type Filter struct{ queries []*query }
+type Filter struct{ queries round }
 
 // NewFilter reads what was typed. Blank text lets through whatever a search could find.
 func NewFilter(typed string) *Filter {
-	return &Filter{slices.DeleteFunc(interpretOrAll(typed), func(q *query) bool { return q.typos > 0 })}
+	r := interpretOrAll(typed)
+	return &Filter{slices.Concat(r.plain, r.songs, r.respaced)}
 }
 
 // Subject is a play folded once for all filters.
@@ -22,8 +23,9 @@ func NewSubject(p *store.Play) *Subject { return &Subject{airText(p)} }
 
 // Match is safe for concurrent use, and does not allocate.
 func (f *Filter) Match(s *Subject) bool {
-	return s.text != nil && slices.ContainsFunc(f.queries, func(q *query) bool {
-		_, ok := q.match(s.text)
-		return ok
-	})
+	if s.text == nil {
+		return false
+	}
+	_, found := f.queries.match(s.text)
+	return found
 }

@@ -36,9 +36,10 @@ type Index struct {
 	disk    atomic.Pointer[disk] // nil until it is needed
 	closed  atomic.Bool
 
-	tail     tail
-	air      airCache
-	stations stationCache
+	tail      tail
+	air       airCache
+	airTracks airTracks
+	stations  stationCache
 }
 
 // Open does no work: the files are opened, or built, by Run or by the first search for tracks.
@@ -50,11 +51,11 @@ func Open(s *store.Store, log *slog.Logger) *Index {
 func (x *Index) Run(ctx context.Context) error {
 	var written time.Time
 	for {
-		lag, pause := store.TrackNum(maxTail/2), lookEvery
+		lag, pause := position{maxTail / 2, maxTail / 2}, lookEvery
 		if time.Since(written) >= writeEvery {
-			lag, written = 0, time.Now()
+			lag, written = position{}, time.Now()
 		}
-		err := errors.Join(x.air.refresh(x.store), x.withView(ctx, lag, func(*view) error { return nil }))
+		err := errors.Join(x.air.refresh(x.store), x.withView(ctx, lag, (*view).warm))
 		if x.closed.Load() {
 			return nil
 		}
@@ -86,7 +87,7 @@ func (x *Index) Rebuild(ctx context.Context) error {
 	if err := x.removeFiles(); err != nil {
 		return err
 	}
-	return x.withView(ctx, 0, func(*view) error { return nil })
+	return x.withView(ctx, position{}, func(*view) error { return nil })
 }
 
 func (x *Index) removeFiles() error {
@@ -101,8 +102,8 @@ func (x *Index) removeFiles() error {
 	return os.RemoveAll(x.dir)
 }
 
-// withView calls use on an index that lacks at most lag tracks. If it proves damaged, use gets a new one.
-func (x *Index) withView(ctx context.Context, lag store.TrackNum, use func(*view) error) (err error) {
+// withView calls use on an index that lags by at most so much. If it proves damaged, use gets a new one.
+func (x *Index) withView(ctx context.Context, lag position, use func(*view) error) (err error) {
 	for range 3 {
 		var d *disk
 		if d, err = x.caughtUp(ctx, lag); err == nil {
@@ -116,9 +117,12 @@ func (x *Index) withView(ctx context.Context, lag store.TrackNum, use func(*view
 	return err
 }
 
-func (x *Index) caughtUp(ctx context.Context, lag store.TrackNum) (d *disk, err error) {
-	wanted := x.store.LastTrack()
-	if d = x.disk.Load(); d != nil && d.cursor()+lag >= wanted {
+func (x *Index) caughtUp(ctx context.Context, lag position) (d *disk, err error) {
+	wanted := positionOf(x.store)
+	behind := func(at position) bool {
+		return at.track+lag.track < wanted.track || uint64(at.respelling)+uint64(lag.respelling) < uint64(wanted.respelling)
+	}
+	if d = x.disk.Load(); d != nil && !behind(d.cursor()) {
 		return d, nil
 	}
 	x.writing.Lock()
@@ -132,16 +136,19 @@ func (x *Index) caughtUp(ctx context.Context, lag store.TrackNum) (d *disk, err 
 		}
 		x.disk.Store(d)
 	}
-	for err == nil && d.cursor()+lag < wanted {
+	for err == nil && behind(d.cursor()) {
 		if x.closed.Load() {
 			return nil, errClosed
 		}
 		if err = ctx.Err(); err == nil {
-			err = d.extend(x.store, min(d.cursor()+batchSize, wanted))
+			at := d.cursor()
+			err = d.extend(x.store, position{step(at.track, wanted.track), step(at.respelling, wanted.respelling)})
 		}
 	}
 	return d, err
 }
+
+func step[N ~uint32](from, to N) N { return max(from, min(from+batchSize, to)) }
 
 func (x *Index) openDisk() (*disk, error) {
 	d, err := openDisk(x.dir, x.store)

@@ -11,7 +11,7 @@ import (
 )
 
 // mappingVersion must rise with any change to a track's terms, in fold.Key too. The index is then built again.
-const mappingVersion = 1
+const mappingVersion = 2
 
 // prefixLetters is the longest prefix that is a term of its own. Expanding a shorter one would take seconds.
 const prefixLetters = 4
@@ -36,7 +36,7 @@ func newMapping() (mapping.IndexMapping, error) {
 
 // terms is a track's document: for each field its terms, with spaces between.
 func (t *text) terms() map[string]string {
-	var words, prefixes, grams []string
+	var words, prefixes, grams, wholes, parts []string
 	for word := range strings.FieldsSeq(t.words) {
 		runes := []rune(word)
 		if isUnspaced(word) {
@@ -48,13 +48,24 @@ func (t *text) terms() map[string]string {
 			prefixes = append(prefixes, string(runes[:n+1]))
 		}
 	}
+	for _, f := range t.forms {
+		wholes = append(wholes, f.bag().term())
+		parts = append(parts, f.artist.bag.partTerm(int(f.name.length)), f.name.bag.partTerm(int(f.artist.length)))
+	}
 	return map[string]string{
 		fieldWords: strings.Join(words, " "), fieldPrefixes: strings.Join(prefixes, " "), fieldGrams: strings.Join(grams, " "),
-		fieldWhole: (t.artist.bag + t.name.bag).term(), fieldParts: t.artist.bag.term() + " " + t.name.bag.term(),
+		fieldWhole: strings.Join(wholes, " "), fieldParts: strings.Join(parts, " "),
 	}
 }
 
 func (b letterBag) term() string { return strconv.FormatUint(uint64(b), 36) }
+
+func (b letterBag) partPrefix() string { return b.term() + "." }
+
+// partTerm stands for an artist or a name, with the length of the other. One typo leaves one of the two whole.
+func (b letterBag) partTerm(otherLength int) string {
+	return b.partPrefix() + strconv.FormatInt(int64(otherLength), 36)
+}
 
 func ngrams(runes []rune, n int) (grams []string) {
 	for i := n; i <= len(runes); i++ {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tuneping/tuneping/store"
-	"github.com/tuneping/tuneping/store/streamurl"
 )
 
 // OnAirQuery selects what stations are playing now.
@@ -21,7 +20,7 @@ type OnAirQuery struct {
 
 type airHit struct {
 	trackHit
-	station *store.Station
+	station store.StationNum
 	first   int64
 }
 
@@ -29,30 +28,25 @@ func compareAirHits(a, b airHit) int {
 	if n := compareTrackHits(a.trackHit, b.trackHit); n != 0 {
 		return n
 	}
-	return cmp.Or(cmp.Compare(b.first, a.first), cmp.Compare(a.station.Num, b.station.Num))
+	return cmp.Or(cmp.Compare(b.first, a.first), cmp.Compare(a.station, b.station))
 }
 
 // OnAir finds songs and unknown titles, never adverts or idents. They are ranked as by Tracks, and the stations
 // of one track by who began it last.
 func (x *Index) OnAir(q OnAirQuery) (plays []store.Play, truncated bool, err error) {
+	if err := x.air.refresh(x.store); err != nil {
+		return nil, false, err
+	}
 	top := best[airHit]{limit: orDefault(q.Limit), compare: compareAirHits}
-	for _, query := range interpretOrAll(q.Text) {
-		hits, err := x.scanAir(q, query)
-		if err != nil {
-			return nil, false, err
-		}
-		for _, hit := range onePerStream(hits) {
-			hit.plays = x.store.TrackPlayCount(hit.num)
-			top.offer(hit)
-		}
-		if len(hits) > 0 {
+	for _, r := range interpretOrAll(q.Text).forSongs() {
+		if x.scanAir(q, r, &top); top.offered > 0 {
 			break
 		}
 	}
 	var nums []store.StationNum
 	firsts := map[store.StationNum]int64{}
 	for _, hit := range top.sorted() {
-		nums, firsts[hit.station.Num] = append(nums, hit.station.Num), hit.first
+		nums, firsts[hit.station] = append(nums, hit.station), hit.first
 	}
 	plays, err = x.store.NowPlaying(nums...)
 	// A station may have gone on to another title since the scan.
@@ -60,38 +54,50 @@ func (x *Index) OnAir(q OnAirQuery) (plays []store.Play, truncated bool, err err
 	return plays, top.truncated(), err
 }
 
-// onePerStream lets the station with most votes stand for all that list one stream.
-func onePerStream(hits []airHit) []airHit {
-	at := make(map[streamurl.URL]int, len(hits))
-	kept := hits[:0]
-	for _, hit := range hits {
-		if i, seen := at[hit.station.URL]; !seen {
-			at[hit.station.URL], kept = len(kept), append(kept, hit)
-		} else if hit.station.Votes > kept[i].station.Votes {
-			kept[i] = hit
-		}
-	}
-	return kept
-}
-
-// interpretOrAll reads blank text as one query without words, which matches everything alike.
-func interpretOrAll(typed string) []*query {
-	if strings.TrimSpace(typed) == "" {
-		return []*query{{}}
-	}
-	return interpret(typed)
-}
-
-func (x *Index) scanAir(q OnAirQuery, query *query) (hits []airHit, err error) {
+func (x *Index) scanAir(q OnAirQuery, r round, top *best[airHit]) {
+	nums, matches := x.air.match(r)
 	now, country := time.Now(), strings.ToUpper(q.Country)
-	err = x.air.each(x.store, func(a *store.Airing, e *airEntry) {
-		if !query.mayMatch(e.letters) || country != "" && a.Station.Country != country {
-			return
+	streams := oneEach{hits: make([]streamHit, 0, len(nums)), late: map[store.StationNum]int{}}
+	at := 0
+	x.store.EachStanding(nums, func(num store.StationNum, s *store.Standing) {
+		for nums[at] != num {
+			at++
 		}
-		r, ok := query.match(e.text)
-		if ok && (q.MaxAge == 0 && !a.Stale(now) || q.MaxAge > 0 && now.Sub(a.Last) <= q.MaxAge) {
-			hits = append(hits, airHit{trackHit{num: a.Track, rank: r}, a.Station, a.First.Unix()})
+		fresh := q.MaxAge == 0 && !s.Stale(now) || q.MaxAge > 0 && now.Sub(s.Last) <= q.MaxAge
+		if fresh && s.Title == matches[at].title && (country == "" || s.Station.Country == country) {
+			streams.add(s.Stream, streamHit{airHit{trackHit{s.Track, matches[at].rank, s.Plays}, num, s.First.Unix()}, s.Station})
 		}
 	})
-	return hits, err
+	for _, hit := range streams.hits {
+		top.offer(hit.airHit)
+	}
+}
+
+// oneEach lets the station with most votes stand for all that list one stream. It takes them by rising number.
+type oneEach struct {
+	hits    []streamHit
+	numbers []store.StationNum       // of the station that made each hit
+	late    map[store.StationNum]int // the hits of streams whose first station is none
+}
+
+type streamHit struct {
+	airHit
+	details *store.Station
+}
+
+func (o *oneEach) add(stream store.StationNum, hit streamHit) {
+	if stream != hit.station {
+		at, seen := o.late[stream]
+		if !seen {
+			at, seen = slices.BinarySearch(o.numbers, stream)
+		}
+		if seen {
+			if hit.details.Votes > o.hits[at].details.Votes {
+				o.hits[at] = hit
+			}
+			return
+		}
+		o.late[stream] = len(o.hits)
+	}
+	o.hits, o.numbers = append(o.hits, hit), append(o.numbers, hit.station)
 }

@@ -2,76 +2,103 @@ package search
 
 import (
 	"slices"
-	"strings"
 	"unicode"
-
-	"github.com/tuneping/tuneping/search/fold"
 )
 
 const (
 	maxTypos = 2 // in a whole query
-	// maxJoinable is the most words of a query in which a space may be a mistake. Each space costs a search.
-	maxJoinable = 6
+	// A slip is looked for in a query of so many letters. A shorter one is a slip away from too much.
+	minSlip, maxSlip = 4, 150
+)
+
+// reach is which of the texts that have a query's words it finds.
+type reach uint8
+
+const (
+	reachWords    reach = iota // all
+	reachAnchored              // those whose whole artist or name it begins or ends with
+	reachNamed                 // those that it spells out in full, or whose name it is
+	reachWhole                 // those that it spells out in full
+	reachSlip                  // those that it spells out in full but for one typo, which may be anywhere
 )
 
 // query is one way to read what was typed.
 type query struct {
 	phrase
-	words   []word
-	letters letterSet
-	typos   int // how many it forgives
+	words  []word
+	reach  reach
+	edited bool // some words were left out
+	typos  int  // how many it forgives
+	sketch sketch
+	ends   []letterBag // of its first words and its last words, however many
 }
 
 type word struct {
 	text     string
 	runes    []rune
+	letters  bitSet
 	needle   string // what text.words must contain
 	prefix   bool
 	unspaced bool
 	typos    int
 }
 
-// interpret lists the ways to read what was typed. The first that finds anything is the answer.
-func interpret(typed string) []*query {
-	words := splitWords(fold.Key(typed))
-	if len(words) == 0 {
-		return nil
-	}
-	queries := []*query{newQuery(words, false)}
-	for i := 1; i < len(words) && len(words) <= maxJoinable; i++ {
-		if !isUnspaced(words[i-1]) && !isUnspaced(words[i]) {
-			queries = append(queries, newQuery(slices.Concat(words[:i-1], []string{words[i-1] + words[i]}, words[i+1:]), false))
-		}
-	}
-	if q := newQuery(words, true); q.typos > 0 {
-		queries = append(queries, q)
-	}
-	if rest := slices.DeleteFunc(slices.Clone(words), isFiller); len(rest) > 1 && len(rest) < len(words) {
-		queries = append(queries, newQuery(rest, false))
-	}
-	return queries
+// wording is what was typed, or what is left of it.
+type wording struct {
+	words    []string
+	edited   bool
+	finished bool // the word that was being typed is gone, so the last is no prefix
 }
 
-// isFiller tells the words that people type and stations leave out, as in "help by the beatles".
-func isFiller(word string) bool {
-	return slices.Contains([]string{"the", "and", "by", "feat", "ft", "featuring"}, word)
-}
-
-func newQuery(words []string, withTypos bool) *query {
-	q := &query{phrase: newPhrase(strings.Join(words, ""))}
-	q.letters = lettersOf(q.joined)
-	for i, s := range words {
-		w := word{text: s, runes: []rune(s), needle: " " + s + " "}
-		switch {
-		case isUnspaced(s):
-			w.unspaced, w.needle = true, s
-		case i == len(words)-1:
+func (from wording) query(r reach) *query {
+	q := &query{phrase: newPhrase(from.words), reach: r, edited: from.edited}
+	n := uint32(q.length)
+	q.sketch = sketch{letters: lettersOf(q.joined), bags: bit(uint32(q.bag)), lengths: bit(n-1) | bit(n) | bit(n+1)}
+	var head letterBag
+	for i, s := range from.words {
+		w := word{text: s, runes: []rune(s), letters: lettersOf(s), needle: " " + s + " "}
+		if w.unspaced = isUnspaced(s); w.unspaced {
+			w.needle = s
+		} else if q.sketch.starts |= startsOf(s); i == len(from.words)-1 && !from.finished {
 			w.prefix, w.needle = true, " "+s
 		}
-		if withTypos && !w.unspaced {
-			w.typos = typosIn(w.runes, len(words))
+		if q.words = append(q.words, w); r == reachAnchored {
+			next := head + newPhrase(from.words[i:i+1]).bag
+			q.ends, head = append(q.ends, next, q.bag-head), next
 		}
-		q.words, q.typos = append(q.words, w), min(q.typos+w.typos, maxTypos)
+	}
+	if r == reachSlip {
+		q.typos = 1
+	}
+	return q
+}
+
+// slip is nil where the query is too short or too long for one.
+func (from wording) slip() *query {
+	if q := from.query(reachSlip); q.canSlip() {
+		return q
+	}
+	return nil
+}
+
+func (q *query) sameAs(other *query) bool {
+	return q.reach == other.reach && q.edited == other.edited &&
+		slices.EqualFunc(q.words, other.words, func(a, b word) bool { return a.needle == b.needle })
+}
+
+func (q *query) canSlip() bool { return minSlip <= q.length && q.length <= maxSlip }
+
+// withTypos is nil where no typo is forgiven.
+func (from wording) withTypos() *query {
+	q := from.query(reachWords)
+	for i := range q.words {
+		if w := &q.words[i]; !w.unspaced {
+			w.typos = typosIn(w.runes, len(q.words))
+			q.typos = min(q.typos+w.typos, maxTypos)
+		}
+	}
+	if q.typos == 0 {
+		return nil
 	}
 	return q
 }

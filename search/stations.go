@@ -52,10 +52,10 @@ func (x *Index) Stations(q StationQuery) (list []*store.Station, next string, er
 	}
 	top := best[stationHit]{limit: orDefault(q.Limit), compare: func(a, b stationHit) int { return a.place.compare(b.place) }}
 	wanted := x.stationFilter(q)
-	for _, query := range interpretOrAll(q.Text) {
+	for _, round := range interpretOrAll(q.Text).forNames() {
 		found := false
 		x.stations.each(x.store, func(e *stationEntry) {
-			if r, ok := e.match(query); ok && wanted(e) {
+			if r, ok := e.match(round); ok && wanted(e) {
 				found = true
 				if place := (stationPlace{r, e.votes, e.station.Num}); q.Cursor == "" || after.compare(place) < 0 {
 					top.offer(stationHit{place, e.station})
@@ -105,9 +105,10 @@ type stationEntry struct {
 	station *store.Station
 	shown   bool
 	// votes stay as first seen, so that a directory sync moves no station past a cursor.
-	votes uint32
-	name  *text
-	tags  []string
+	votes  uint32
+	name   *text
+	sketch sketch
+	tags   []string
 }
 
 func (c *stationCache) each(s *store.Store, visit func(*stationEntry)) {
@@ -141,14 +142,18 @@ func (c *stationCache) reload(stations []*store.Station) {
 	}
 }
 
-func (e *stationEntry) match(q *query) (rank, bool) {
-	if len(q.words) == 0 {
+func (e *stationEntry) match(r round) (rank, bool) {
+	if len(r[0].words) == 0 {
 		return rankWords, true
 	}
 	if e.name == nil {
-		e.name = newText("", e.station.Name)
+		e.name = nameText(e.station.Name)
+		e.sketch = e.name.sketch
 	}
-	return q.match(e.name)
+	if !r.mayMatch(&e.sketch) {
+		return rankNone, false
+	}
+	return r.match(e.name)
 }
 
 func (e *stationEntry) hasTag(key string) bool {

@@ -1,42 +1,77 @@
 package search
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/tuneping/tuneping/store"
 )
 
-// tail holds the tracks that are not on disk yet, so that a new one is found at once.
+// position is how far something has followed the store.
+type position struct {
+	track      store.TrackNum
+	respelling uint32
+}
+
+func positionOf(s *store.Store) position { return position{s.LastTrack(), s.LastRespelling()} }
+
+// changes returns the tracks that came or were respelled after from and up to to, each once.
+func changes(s *store.Store, from, to position) ([]*store.Track, error) {
+	tracks, err := s.UnfilteredTracks(from.track+1, to.track)
+	if err != nil || to.respelling <= from.respelling {
+		return tracks, err
+	}
+	respelled, err := s.Respelled(from.respelling, to.respelling)
+	tracks = append(tracks, slices.DeleteFunc(respelled, func(t *store.Track) bool { return t.Num > from.track })...)
+	return tracks, err
+}
+
+// tail holds the tracks and the spellings that are not on disk yet, so that they are found at once.
 type tail struct {
 	mu          sync.Mutex
-	start, last store.TrackNum // it has those after start, up to last
-	tracks      []tailTrack    // shared with searches, so never changed in place
+	start, last position    // it has the changes after start, up to last
+	tracks      []tailTrack // shared with searches, so never changed in place
 }
 
 type tailTrack struct {
-	num  store.TrackNum
-	text *text
+	num    store.TrackNum
+	sketch sketch
+	text   *text
 }
 
-// after returns all tracks after cursor.
-func (t *tail) after(s *store.Store, cursor store.TrackNum) ([]tailTrack, error) {
+// after returns all tracks after cursor, and those respelled since. After a flood of respellings it has only the
+// newest: the others are found by their old spellings, which differ little, until they are written.
+func (t *tail) after(s *store.Store, cursor position) ([]tailTrack, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if cursor < t.start || cursor > t.last {
-		t.last, t.tracks = cursor, nil
+	now := positionOf(s)
+	if cursor != t.start || now.respelling > t.last.respelling+maxTail || len(t.tracks) > 4*maxTail {
+		t.start, t.last, t.tracks = cursor, cursor, nil
+		t.last.respelling = max(cursor.respelling, max(now.respelling, maxTail)-maxTail)
 	}
-	for t.start = cursor; len(t.tracks) > 0 && t.tracks[0].num <= cursor; {
-		t.tracks = t.tracks[1:]
+	if now == t.last {
+		return t.tracks, nil
 	}
-	if last := s.LastTrack(); last > t.last {
-		fresh, err := s.UnfilteredTracks(t.last+1, last)
-		if err != nil {
-			return nil, err
-		}
-		for _, track := range fresh {
-			t.tracks = append(t.tracks, tailTrack{track.Num, newText(track.Artist, track.Name)})
-		}
-		t.last = last
+	fresh, err := changes(s, t.last, now)
+	if err != nil {
+		return nil, err
 	}
+	if now.respelling != t.last.respelling {
+		replaced := numbersOf(fresh)
+		t.tracks = slices.DeleteFunc(slices.Clone(t.tracks), func(old tailTrack) bool { return replaced[old.num] })
+	}
+	for _, track := range fresh {
+		text := trackText(track)
+		t.tracks = append(t.tracks, tailTrack{track.Num, text.sketch, text})
+	}
+	t.last = now
 	return t.tracks, nil
+}
+
+func numbersOf(tracks []*store.Track) map[store.TrackNum]bool {
+	nums := make(map[store.TrackNum]bool, len(tracks))
+	for _, t := range tracks {
+		nums[t.Num] = true
+	}
+	return nums
 }

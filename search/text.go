@@ -1,77 +1,130 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tuneping/tuneping/search/fold"
+	"github.com/tuneping/tuneping/store"
 )
 
 // text is something to be found, folded: a track, a title that is no song, or a station's name.
 type text struct {
-	words        string // every word that finds it, each between two spaces
-	artist, name phrase
-	letters      letterSet
+	words  string // every word that finds it, each between two spaces
+	forms  []form
+	sketch sketch
 }
 
-// phrase is a key without its spaces, so that "AC/DC" is "acdc".
+// form is one way to write a whole text: with or without its guests, with or without its fillers.
+type form struct {
+	artist, name phrase
+	loose        bool // without fillers
+}
+
+func (f *form) bag() letterBag { return f.artist.bag + f.name.bag }
+func (f *form) length() int    { return int(f.artist.length + f.name.length) }
+
+// phrase is words without their spaces, so that "AC/DC" is "acdc".
 type phrase struct {
 	joined string
 	bag    letterBag
+	length int32 // in letters
 }
 
 // letterBag is a hash that ignores the order of letters. That of two phrases is the sum of theirs.
 type letterBag uint32
 
-// letterSet has a bit for each letter. It turns most texts away without a look at them.
-type letterSet uint64
+func bagOf(r rune) letterBag {
+	h := uint64(r) * 0x9e3779b97f4a7c15
+	return letterBag((h ^ h>>29) * 0xbf58476d1ce4e5b9 >> 32)
+}
 
-func newPhrase(key string) phrase {
-	p := phrase{joined: strings.ReplaceAll(key, " ", "")}
+func newPhrase(words []string) phrase {
+	p := phrase{joined: strings.Join(words, "")}
 	for _, r := range p.joined {
-		h := uint64(r) * 0x9e3779b97f4a7c15
-		p.bag += letterBag((h ^ h>>29) * 0xbf58476d1ce4e5b9 >> 32)
+		p.bag, p.length = p.bag+bagOf(r), p.length+1
 	}
 	return p
 }
 
-func lettersOf(s string) (set letterSet) {
-	for _, r := range s {
-		if r != ' ' {
-			set |= 1 << (r % 64)
-		}
-	}
-	return set
+func trackText(t *store.Track, spellings ...string) *text {
+	return newText(t.Artist, t.Lead, t.Name, spellings...)
 }
 
-// newText folds a name, its artist if it has one, and other spellings whose words find it too.
-func newText(artist, name string, spellings ...string) *text {
-	artistKey, nameKey := fold.Key(artist), fold.Key(name)
+func nameText(name string) *text { return newText("", "", name) }
+
+// newText folds a name, its artist with and without guests, and other spellings whose words find it too.
+func newText(artist, lead, name string, spellings ...string) *text {
+	artistWords, nameWords := wordsOf(artist), wordsOf(name)
 	words := append(make([]byte, 0, 128), ' ')
-	add := func(key string) {
-		for _, word := range splitWords(key) {
+	add := func(more ...string) {
+		for _, word := range more {
 			if !hasWord(string(words), word) {
 				words = append(append(words, word...), ' ')
 			}
 		}
 	}
-	add(artistKey)
-	add(nameKey)
+	add(artistWords...)
+	add(nameWords...)
 	for _, s := range []string{artist, name} {
 		for token := range strings.FieldsSeq(s) {
 			// People leave the punctuation out of "AC/DC" and "R.E.M.".
 			if strings.ContainsFunc(strings.TrimFunc(token, isPunctuation), isPunctuation) {
-				add(strings.ReplaceAll(fold.Key(token), " ", ""))
+				add(splitWords(strings.Join(wordsOf(token), ""))...)
 			}
+		}
+		if strings.Contains(s, "&") || strings.Contains(s, " + ") {
+			add("and")
 		}
 	}
 	for _, s := range spellings {
-		add(fold.Key(s))
+		add(wordsOf(s)...)
 	}
-	t := &text{words: string(words), artist: newPhrase(artistKey), name: newPhrase(nameKey)}
-	t.letters = lettersOf(t.words)
+	t := &text{}
+	t.addForms(artistWords, nameWords)
+	if strings.ContainsAny(lead, "$!") {
+		// People write "Pink" for "P!nk" and "ASAP" for "A$AP".
+		var spelled []string
+		for token := range strings.FieldsSeq(lead) {
+			spelled = append(spelled, splitWords(fold.Identify(token, "").ArtistKey)...)
+		}
+		add(spelled...)
+		t.addForms(spelled, nameWords)
+	}
+	if lead != "" && lead != artist {
+		add("ft", "featuring")
+		t.addForms(wordsOf(lead), nameWords)
+	}
+	t.words = string(words)
+	t.sketch = sketchOf(t)
 	return t
+}
+
+func (t *text) addForms(artist, name []string) {
+	t.forms = append(t.forms, form{artist: newPhrase(artist), name: newPhrase(name)})
+	if a, n := withoutFillers(artist), withoutFillers(name); len(a)+len(n) < len(artist)+len(name) {
+		t.forms = append(t.forms, form{newPhrase(a), newPhrase(n), true})
+	}
+}
+
+func wordsOf(s string) []string { return splitWords(fold.Key(s)) }
+
+// isFiller tells the words that one writes and another leaves out, as in "help by the beatles".
+func isFiller(word string) bool {
+	return word == "the" || word == "and" || word == "by" || announcesGuest(word)
+}
+
+func announcesGuest(word string) bool { return word == "feat" || word == "ft" || word == "featuring" }
+
+// withoutFillers keeps the last word, which joins nothing and may be unfinished.
+func withoutFillers(words []string) []string {
+	last := len(words) - 1
+	if last < 1 || !slices.ContainsFunc(words[:last], isFiller) {
+		return words
+	}
+	return append(slices.DeleteFunc(slices.Clone(words[:last]), isFiller), words[last])
 }
 
 func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

@@ -3,31 +3,29 @@ package search
 import (
 	"cmp"
 	"context"
-	"maps"
+	"math"
 	"slices"
-
-	bquery "github.com/blevesearch/bleve/v2/search/query"
+	"time"
 
 	"github.com/tuneping/tuneping/store"
 )
 
-// typoCandidates is how many of the most played candidates are ranked by their typos.
-const typoCandidates = 1000
-
 // Tracks finds tracks that were ever played: the exact song, then those whose artist or name is the text, then
-// those with all its words, each group by plays. It waits while the index is being built.
+// those with all its words. Within each group what is on air comes first, and then what was played most.
+// It waits while the index is being built.
 func (x *Index) Tracks(text string, limit int) (tracks []*store.Track, err error) {
-	queries := interpret(text)
-	if len(queries) == 0 {
+	rounds := interpret(text).forSongs()
+	if len(rounds) == 0 {
 		return nil, nil
 	}
-	err = x.withView(context.Background(), maxTail, func(v *view) error {
+	err = x.withView(context.Background(), position{maxTail, math.MaxUint32}, func(v *view) error {
 		tail, err := x.tail.after(x.store, v.cursor)
-		for _, q := range queries {
-			if err != nil || len(tracks) > 0 {
-				break
+		onAir := x.airTracks.get(x.store, time.Now())
+		for i := 0; i < len(rounds) && err == nil && len(tracks) == 0; i++ {
+			s := trackSearch{
+				store: x.store, view: v, round: rounds[i], onAir: onAir, judged: map[store.TrackNum]bool{},
+				found: best[trackHit]{limit: orDefault(limit), compare: compareTrackHits},
 			}
-			s := trackSearch{store: x.store, view: v, query: q, limit: orDefault(limit), found: map[store.TrackNum]trackHit{}}
 			tracks, err = s.run(tail)
 		}
 		return err
@@ -35,99 +33,126 @@ func (x *Index) Tracks(text string, limit int) (tracks []*store.Track, err error
 	return tracks, err
 }
 
-// trackSearch is the search for one query.
+// trackSearch is the search for one round.
 type trackSearch struct {
-	store *store.Store
-	view  *view
-	query *query
-	limit int
-	found map[store.TrackNum]trackHit
+	store  *store.Store
+	view   *view
+	round  round
+	onAir  trackSet
+	judged map[store.TrackNum]bool
+	found  best[trackHit]
 }
 
 type trackHit struct {
-	num   store.TrackNum
-	rank  rank
-	plays int
+	num    store.TrackNum
+	rank   rank
+	weight int // its plays, plus weightOnAir
 }
+
+const weightOnAir = 1 << 30
 
 func compareTrackHits(a, b trackHit) int {
 	if a.rank != b.rank {
 		return cmp.Compare(a.rank, b.rank)
 	}
-	return cmp.Or(cmp.Compare(b.plays, a.plays), cmp.Compare(a.num, b.num))
+	if a.weight != b.weight {
+		return cmp.Compare(b.weight, a.weight)
+	}
+	return cmp.Compare(a.num, b.num)
+}
+
+func (s *trackSearch) hit(num store.TrackNum, r rank, plays int) trackHit {
+	if plays = min(plays, weightOnAir-1); s.onAir.has(num) {
+		plays += weightOnAir
+	}
+	return trackHit{num, r, plays}
 }
 
 func (s *trackSearch) run(tail []tailTrack) ([]*store.Track, error) {
-	if err := s.searchDisk(); err != nil {
-		return nil, err
-	}
-	for _, t := range tail {
-		if r, ok := s.query.match(t.text); ok {
-			if plays := s.store.TrackPlayCount(t.num); plays > 0 {
-				s.found[t.num] = trackHit{t.num, r, plays}
+	for i := range tail {
+		if t := &tail[i]; s.round.mayMatch(&t.sketch) {
+			if r, ok := s.round.match(t.text); ok {
+				s.accept(t.num, r, s.store.TrackPlayCount(t.num))
 			}
 		}
 	}
-	hits := slices.SortedFunc(maps.Values(s.found), compareTrackHits)
-	return s.load(hits[:min(s.limit, len(hits))])
+	var tiers []tier
+	for _, q := range s.round {
+		tiers = append(tiers, q.tiers()...)
+	}
+	slices.SortStableFunc(tiers, func(a, b tier) int { return cmp.Compare(a.rank, b.rank) })
+	for _, t := range tiers {
+		if err := s.searchTier(t); err != nil {
+			return nil, err
+		}
+	}
+	return s.load(s.found.sorted())
 }
 
-func (s *trackSearch) searchDisk() error {
-	words, err := s.view.wordsQuery(s.query)
-	if err != nil {
-		return err
+func (s *trackSearch) accept(num store.TrackNum, r rank, plays int) {
+	if s.judged[num] = true; plays > 0 {
+		s.found.offer(s.hit(num, r, plays))
 	}
-	if s.query.typos > 0 {
-		_, err := s.judge(words, max(typoCandidates, s.limit))
-		return err
+}
+
+// settled reports whether the answer is full of hits that are no worse than next.
+func (s *trackSearch) settled(next trackHit) bool {
+	hits := s.found.sorted()
+	return len(hits) == s.found.limit && compareTrackHits(hits[len(hits)-1], next) <= 0
+}
+
+func (s *trackSearch) searchTier(t tier) error {
+	if s.settled(trackHit{rank: t.rank, weight: 2*weightOnAir - 1}) {
+		return nil
 	}
-	bag := s.query.bag.term()
-	for r, candidates := range []bquery.Query{
-		rankWhole: termQuery(fieldWhole, bag), rankPart: termQuery(fieldParts, bag), rankWords: words,
-	} {
-		// Candidates can be false, so look at more of them until enough are true.
-		for n := s.limit; !s.enough(rank(r)); n *= 4 {
-			if more, err := s.judge(candidates, n); err != nil {
-				return err
-			} else if !more {
-				break
+	docs, err := t.list(s.view)
+	// Candidates can be false, so look at more of them until enough are true.
+	for n := max(s.found.limit, t.most); err == nil; n *= 8 {
+		top := best[trackHit]{limit: n, compare: compareTrackHits}
+		if err = s.weigh(docs, t.rank, &top); err != nil {
+			break
+		}
+		hits := top.sorted()
+		if err = s.judge(hits); t.most > 0 || !top.truncated() || s.settled(hits[n-1]) {
+			break
+		}
+	}
+	return err
+}
+
+// weigh offers each candidate as the hit that it would be.
+func (s *trackSearch) weigh(docs docSet, r rank, top *best[trackHit]) error {
+	var counts []int
+	return s.view.each(docs, func(nums []store.TrackNum) {
+		counts = slices.Grow(counts[:0], len(nums))[:len(nums)]
+		s.store.TrackPlayCounts(nums, counts)
+		least := 1
+		if last, full := top.toBeat(); full {
+			least = last.weight
+		}
+		for i, num := range nums {
+			if hit := s.hit(num, r, counts[i]); hit.weight >= least && counts[i] > 0 {
+				top.offer(hit)
 			}
-		}
-	}
-	return nil
-}
-
-func (s *trackSearch) enough(worst rank) bool {
-	n := 0
-	for _, hit := range s.found {
-		if hit.rank <= worst {
-			n++
-		}
-	}
-	return n >= s.limit
-}
-
-// judge matches the n most played candidates, and reports whether there are more.
-func (s *trackSearch) judge(candidates bquery.Query, n int) (more bool, err error) {
-	top := best[trackHit]{limit: n, compare: compareTrackHits}
-	err = s.view.each(candidates, func(num store.TrackNum) {
-		if plays := s.store.TrackPlayCount(num); plays > 0 {
-			top.offer(trackHit{num: num, plays: plays})
 		}
 	})
-	if err != nil {
-		return false, err
-	}
-	tracks, err := s.load(top.sorted())
+}
+
+func (s *trackSearch) judge(candidates []trackHit) error {
+	tracks, err := s.load(slices.DeleteFunc(slices.Clone(candidates), func(h trackHit) bool { return s.judged[h.num] }))
 	for _, t := range tracks {
-		if r, ok := s.query.match(newText(t.Artist, t.Name)); ok {
-			s.found[t.Num] = trackHit{t.Num, r, t.Plays}
+		s.judged[t.Num] = true
+		if r, ok := s.round.match(trackText(t)); ok {
+			s.accept(t.Num, r, t.Plays)
 		}
 	}
-	return top.truncated(), err
+	return err
 }
 
 func (s *trackSearch) load(hits []trackHit) ([]*store.Track, error) {
+	if len(hits) == 0 {
+		return nil, nil
+	}
 	nums := make([]store.TrackNum, len(hits))
 	for i, hit := range hits {
 		nums[i] = hit.num

@@ -33,20 +33,7 @@ func TestWhatIsTypedFindsWhatWasMeant(t *testing.T) {
 		"+halo -beyonce": {halo}, `"halo`: {halo}, "halo^2": nil, "w:halo": nil, "halo OR queen": nil, "*": nil, "/.*/": nil,
 		"\x00": nil, "\xff\xfe": nil, strings.Repeat("ab ", 500): nil, strings.Repeat("x", 5000): nil,
 	}
-	w := newWorld(t)
-	for i, song := range songs {
-		w.play(song, len(songs)-i)
-		w.record(w.add(store.Details{ID: fmt.Sprint(i)})[0], titleOf(song), time.Now())
-	}
-	w.must(w.store.Flush())
-	for typed, want := range cases {
-		w.expect("on air "+typed, w.onAir(OnAirQuery{Text: typed}), want...)
-		w.expect("in the tail "+typed, w.tracks(typed, 10), want...)
-	}
-	w.write()
-	for typed, want := range cases {
-		w.expect("on disk "+typed, w.tracks(typed, 10), want...)
-	}
+	everywhere(t, songs, cases)
 }
 
 func TestTheExactSongIsFirstHoweverRare(t *testing.T) {
@@ -73,7 +60,7 @@ func TestAPrefixOfVeryManyWordsMissesNone(t *testing.T) {
 	w.play("A - Wordszzz", 2)
 	w.write()
 	w.expect("first", w.tracks("words", 2), "A - Wordszzz", "A - Words0")
-	if n := len(w.tracks("words", 1000)); n != 2*maxExpansion+1 {
+	if n := len(w.tracks("words", 5000)); n != 2*maxExpansion+1 {
 		t.Errorf("found %d", n)
 	}
 }
@@ -81,7 +68,7 @@ func TestAPrefixOfVeryManyWordsMissesNone(t *testing.T) {
 func TestTracksOfAnOptedOutStationAreNotFound(t *testing.T) {
 	w := newWorld(t)
 	w.play("Secret - Written", 5)
-	w.record(w.add(store.Details{ID: "other"})[0], titleOf("Open - Secret"), time.Now())
+	w.record(w.add(store.Details{ID: "other"})[0], titleOf("Open - Secret"), time.Now().Add(-time.Hour))
 	w.write()
 	w.play("Secret - Tail", 4)
 	w.must(w.store.Flush())
@@ -117,12 +104,12 @@ func TestRunFollowsTheStoreAndKeepsItsCursor(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	done := make(chan error)
 	go func() { done <- w.index.Run(ctx) }()
-	w.await("Run to write", func() bool { d := w.index.disk.Load(); return d != nil && d.cursor() == 100 })
+	w.await("Run to write", func() bool { d := w.index.disk.Load(); return d != nil && d.cursor().track == 100 })
 	stop()
 	w.must(<-done)
 	w.reopen()
 	w.expect("reopened", w.tracks("song 99", 5), "A - Song 99")
-	if cursor := w.index.disk.Load().cursor(); cursor != 100 || w.rebuilds() != 0 {
+	if cursor := w.index.disk.Load().cursor().track; cursor != 100 || w.rebuilds() != 0 {
 		t.Errorf("cursor %d after %d rebuilds", cursor, w.rebuilds())
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
-	"github.com/blevesearch/bleve/v2/mapping"
 	zap "github.com/blevesearch/scorch_segment_api/v2"
 
 	"github.com/tuneping/tuneping/store"
@@ -21,9 +20,8 @@ import (
 // view is the index at one moment, with its files checked.
 type view struct {
 	reader   *scorch.IndexSnapshot
-	mapping  mapping.IndexMapping
 	segments []*segment // in the order of their documents
-	cursor   store.TrackNum
+	cursor   position
 }
 
 // segment is what we remember of one of Bleve's immutable parts.
@@ -33,6 +31,7 @@ type segment struct {
 	file fs.FileInfo // as it was when its checksum was right
 	// tracks is by document, filled as they are found: ranking a common word by plays asks for very many.
 	tracks []atomic.Uint32
+	warmed atomic.Uint32
 }
 
 type segmentCache struct {
@@ -54,14 +53,11 @@ func (d *disk) read(use func(*view) error) error {
 			return damage(errors.Join(errClosed, err))
 		}
 		defer snapshot.Close()
-		v := &view{reader: snapshot, mapping: d.bleve.Mapping()}
+		v := &view{reader: snapshot}
 		if v.segments, err = d.segments.check(snapshot); err != nil {
 			return damage(err)
 		}
-		// An index without a cursor is at 0, and has no fingerprint either.
-		cursor, _ := snapshot.GetInternal([]byte(cursorKey))
-		n, _ := strconv.ParseUint(string(cursor), 10, 32)
-		v.cursor = store.TrackNum(n)
+		v.cursor = position{store.TrackNum(readNumber(snapshot, cursorKey)), readNumber(snapshot, respellingKey)}
 		return use(v)
 	})
 }
@@ -107,22 +103,39 @@ func (s *segment) check() error {
 	return err
 }
 
-func (v *view) trackOf(doc uint64) (store.TrackNum, error) {
-	for _, seg := range v.segments {
-		if doc >= uint64(len(seg.tracks)) {
-			doc -= uint64(len(seg.tracks))
-			continue
+// readNumber is 0 for what an index does not say. Such an index has no fingerprint either.
+func readNumber(snapshot *scorch.IndexSnapshot, key string) uint32 {
+	stored, _ := snapshot.GetInternal([]byte(key))
+	n, _ := strconv.ParseUint(string(stored), 10, 32)
+	return uint32(n)
+}
+
+func (s *segment) tracksOf(docs []uint32, into []store.TrackNum) error {
+	for i, doc := range docs {
+		num := s.tracks[doc].Load()
+		if num == 0 {
+			id, err := s.data.DocID(uint64(doc))
+			parsed, parseErr := strconv.ParseUint(string(id), 10, 32)
+			if err != nil || parseErr != nil {
+				return errors.Join(err, parseErr)
+			}
+			num = uint32(parsed)
+			s.tracks[doc].Store(num)
 		}
-		if num := seg.tracks[doc].Load(); num != 0 {
-			return store.TrackNum(num), nil
-		}
-		id, err := seg.data.DocID(doc)
-		if err != nil {
-			return 0, err
-		}
-		num, err := strconv.ParseUint(string(id), 10, 32)
-		seg.tracks[doc].Store(uint32(num))
-		return store.TrackNum(num), err
+		into[i] = store.TrackNum(num)
 	}
-	return 0, errors.New("a document is in no segment")
+	return nil
+}
+
+// warm reads every document's track, so that the first search for a common word need not.
+func (v *view) warm() error {
+	for _, seg := range v.segments {
+		var into [1]store.TrackNum
+		for doc := seg.warmed.Load(); int(doc) < len(seg.tracks); doc = seg.warmed.Add(1) {
+			if err := seg.tracksOf([]uint32{doc}, into[:]); err != nil {
+				return damage(err)
+			}
+		}
+	}
+	return nil
 }

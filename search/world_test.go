@@ -87,11 +87,25 @@ func (w *world) optOut(st *store.Station) string {
 }
 
 func titleOf(raw string) store.Title {
-	t := store.Title{Raw: raw, Text: raw}
 	if artist, name, ok := strings.Cut(raw, " - "); ok {
-		t.Kind, t.Artist, t.Name, t.ArtistKey, t.NameKey = store.KindSong, artist, name, fold.Key(artist), fold.Key(name)
+		return song{artist: artist, name: name}.title()
 	}
-	return t
+	return store.Title{Raw: raw, Text: raw}
+}
+
+type song struct {
+	artist, name string
+	count        int
+}
+
+func (s song) String() string { return s.artist + " - " + s.name }
+
+func (s song) title() store.Title {
+	id := fold.Identify(s.artist, s.name)
+	return store.Title{
+		Raw: s.String(), Text: s.String(), Kind: store.KindSong,
+		Artist: id.Artist, Name: id.Name, Lead: id.Lead, ArtistKey: id.ArtistKey, NameKey: id.NameKey,
+	}
 }
 
 func (w *world) record(st *store.Station, title store.Title, at time.Time) {
@@ -99,9 +113,11 @@ func (w *world) record(st *store.Station, title store.Title, at time.Time) {
 }
 
 // play puts a song into history so many times. It shows after the store's next Flush.
-func (w *world) play(song string, times int) {
+func (w *world) play(song string, times int) { w.playTitle(titleOf(song), times) }
+
+func (w *world) playTitle(played store.Title, times int) {
 	for range times {
-		for _, title := range []store.Title{titleOf(song), {Raw: "ident", Text: "ident", Kind: store.KindStation}} {
+		for _, title := range []store.Title{played, {Raw: "ident", Text: "ident", Kind: store.KindStation}} {
 			w.clock = w.clock.Add(2 * time.Second)
 			w.record(w.radio, title, w.clock)
 		}
@@ -118,7 +134,7 @@ func (w *world) playNumbered(format string, n int) {
 // write moves every track from the tail to the disk.
 func (w *world) write() {
 	w.must(w.store.Flush())
-	w.must(w.index.withView(w.Context(), 0, func(*view) error { return nil }))
+	w.must(w.index.withView(w.Context(), position{}, func(*view) error { return nil }))
 }
 
 func (w *world) tracks(text string, limit int) (songs []string) {
