@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tuneping/tuneping/store"
 )
@@ -13,27 +14,34 @@ type airCache struct {
 	entries    []airEntry // by station number
 	titles     []uint32   // room for the store's
 	respelling uint32
+	stamp      airStamp // of the last refresh
 }
 
 type airEntry struct {
-	sketch sketch
-	text   *text // nil for what is never found
-	title  uint32
-	track  store.TrackNum
+	text  text // zero for what is never found
+	title uint32
+	track store.TrackNum
 }
 
-// airText is nil for an advert, an ident or a blank title.
-func airText(p *store.Play) *text {
+// airText is zero for an advert, an ident or a blank title.
+func airText(p *store.Play) text {
 	switch {
 	case p.Track != nil:
 		return trackText(p.Track, p.Text)
 	case p.Kind == store.KindUnknown && p.Text != "":
 		return nameText(p.Text)
 	}
-	return nil
+	return text{}
 }
 
 func (c *airCache) refresh(s *store.Store) error {
+	stamp := stampOf(s, time.Now())
+	c.mu.RLock()
+	fresh := stamp == c.stamp
+	c.mu.RUnlock()
+	if fresh {
+		return nil
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err := c.forgetRespelled(s); err != nil {
@@ -52,6 +60,7 @@ func (c *airCache) refresh(s *store.Store) error {
 			return err
 		}
 	}
+	c.stamp = stamp
 	return nil
 }
 
@@ -81,9 +90,6 @@ func (c *airCache) fill(s *store.Store, nums []store.StationNum) error {
 	plays, err := s.NowPlaying(nums...)
 	for _, p := range plays {
 		e := airEntry{title: c.titles[p.Station.Num], text: airText(&p)}
-		if e.text != nil {
-			e.sketch = e.text.sketch
-		}
 		if p.Track != nil {
 			e.track = p.Track.Num
 		}
@@ -108,8 +114,8 @@ func (c *airCache) match(r round) (nums []store.StationNum, matches []airMatch) 
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	for num := range c.entries {
-		if e := &c.entries[num]; e.text != nil && r.mayMatch(&e.sketch) {
-			if rank, ok := r.match(e.text); ok {
+		if e := &c.entries[num]; !e.text.isZero() {
+			if rank, ok := r.match(&e.text); ok {
 				nums, matches = append(nums, store.StationNum(num)), append(matches, airMatch{e.title, rank})
 			}
 		}

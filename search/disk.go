@@ -69,12 +69,12 @@ func openDisk(dir string, s *store.Store) (*disk, error) {
 }
 
 func createDisk(dir string, s *store.Store) (*disk, error) {
-	m, err := newMapping()
-	if err = errors.Join(err, os.RemoveAll(dir)); err != nil {
+	err := os.RemoveAll(dir)
+	if err != nil {
 		return nil, err
 	}
 	d := &disk{dir: dir}
-	if d.bleve, err = bleve.New(dir, m); err != nil {
+	if d.bleve, err = bleve.New(dir, bleve.NewIndexMapping()); err != nil {
 		return nil, fmt.Errorf("cannot make the search index: %w", err)
 	}
 	// Every track will be read after this, so no earlier respelling concerns it.
@@ -98,7 +98,7 @@ func (d *disk) extend(s *store.Store, last position) error {
 	}
 	batch := d.bleve.NewBatch()
 	for _, t := range tracks {
-		if err := batch.Index(strconv.Itoa(int(t.Num)), trackText(t).terms()); err != nil {
+		if err := batch.IndexAdvanced(documentOf(t)); err != nil {
 			return err
 		}
 	}

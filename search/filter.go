@@ -16,16 +16,16 @@ func NewFilter(typed string) *Filter {
 }
 
 // Subject is a play folded once for all filters.
-type Subject struct{ text *text }
+type Subject struct{ text text }
 
 // NewSubject folds a play. An advert, an ident or a blank title matches no filter.
 func NewSubject(p *store.Play) *Subject { return &Subject{airText(p)} }
 
 // Match is safe for concurrent use, and does not allocate.
 func (f *Filter) Match(s *Subject) bool {
-	if s.text == nil {
+	if s.text.isZero() {
 		return false
 	}
-	_, found := f.queries.match(s.text)
+	_, found := f.queries.match(&s.text)
 	return found
 }

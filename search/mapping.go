@@ -1,13 +1,15 @@
 package search
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
-	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/analysis/analyzer/custom"
-	"github.com/blevesearch/bleve/v2/analysis/tokenizer/whitespace"
-	"github.com/blevesearch/bleve/v2/mapping"
+	"github.com/blevesearch/bleve/v2/analysis"
+	"github.com/blevesearch/bleve/v2/document"
+	bindex "github.com/blevesearch/bleve_index_api"
+
+	"github.com/tuneping/tuneping/store"
 )
 
 // mappingVersion must rise with any change to a track's terms, in fold.Key too. The index is then built again.
@@ -24,17 +26,29 @@ const (
 	fieldParts    = "y"
 )
 
-func newMapping() (mapping.IndexMapping, error) {
-	const analyzer = "terms"
-	m := bleve.NewIndexMapping()
-	m.DefaultAnalyzer, m.DefaultMapping = analyzer, bleve.NewDocumentStaticMapping()
-	for _, field := range []string{fieldWords, fieldPrefixes, fieldGrams, fieldWhole, fieldParts} {
-		m.DefaultMapping.AddFieldMappingsAt(field, &mapping.FieldMapping{Type: "text", Index: true})
+func documentOf(t *store.Track) *document.Document {
+	doc := document.NewDocument(strconv.Itoa(int(t.Num)))
+	text := trackText(t)
+	for field, terms := range text.terms() {
+		doc.AddField(document.NewTextFieldCustom(field, nil, []byte(terms), bindex.IndexField, spaceAnalyzer{}))
 	}
-	return m, m.AddCustomAnalyzer(analyzer, map[string]any{"type": custom.Name, "tokenizer": whitespace.Name})
+	return doc
 }
 
-// terms is a track's document: for each field its terms, with spaces between.
+// spaceAnalyzer splits at spaces. Bleve's own makes room for a thousand tokens a field.
+type spaceAnalyzer struct{}
+
+func (spaceAnalyzer) Analyze(text []byte) analysis.TokenStream {
+	terms := bytes.Fields(text)
+	tokens, stream := make([]analysis.Token, len(terms)), make(analysis.TokenStream, len(terms))
+	for i, term := range terms {
+		tokens[i] = analysis.Token{Term: term, Position: i + 1}
+		stream[i] = &tokens[i]
+	}
+	return stream
+}
+
+// terms gives each field's terms, with spaces between.
 func (t *text) terms() map[string]string {
 	var words, prefixes, grams, wholes, parts []string
 	for word := range strings.FieldsSeq(t.words) {

@@ -22,20 +22,11 @@ const (
 	rankNone rank = 255
 )
 
-func (r round) mayMatch(s *sketch) bool {
-	for _, q := range r {
-		if q.mayMatch(s) {
-			return true
-		}
-	}
-	return false
-}
-
 // match decides what is found, and how well. The index on disk only proposes candidates to it.
 func (r round) match(t *text) (best rank, found bool) {
 	best = rankNone
 	for _, q := range r {
-		if q.bestRank() < best && q.mayMatch(&t.sketch) {
+		if q.mayMatch(&t.sketch) && q.bestRank() < best {
 			best = min(best, q.rank(t))
 		}
 	}
@@ -56,7 +47,7 @@ func (q *query) rank(t *text) rank {
 	switch {
 	case len(q.words) == 0:
 		return rankWords
-	case q.typos > 0 && q.slipsFrom(t):
+	case q.typos > 0 && q.maySlip(&t.sketch) && q.slipsFrom(t):
 		return rankTypo
 	case q.reach == reachSlip:
 		return rankNone
@@ -82,6 +73,9 @@ func (q *query) rank(t *text) rank {
 // rankByLetters pays no heed to spaces.
 func (q *query) rankByLetters(t *text) rank {
 	r := rankNone
+	if q.typos > 0 || !q.mayBeForm(&t.sketch) {
+		return r
+	}
 	for i := range t.forms {
 		switch f := &t.forms[i]; {
 		case q.bag == f.bag() && (spells(q.joined, f.artist.joined, f.name.joined) || spells(q.joined, f.name.joined, f.artist.joined)):
@@ -108,6 +102,9 @@ func (q *query) rankByWords(t *text, typos int) rank {
 		return q.bag == bag || typos > 0 && abs(length-int(q.length)) <= typos
 	}
 	r := rankWords
+	if typos == 0 && !q.mayBeForm(&t.sketch) {
+		return r
+	}
 	for i := range t.forms {
 		if f := &t.forms[i]; same(f.bag(), f.length()) {
 			return rankWhole
@@ -142,7 +139,7 @@ func (q *query) typosIn(t *text) (typos int, found bool) {
 }
 
 func (q *query) slipsFrom(t *text) bool {
-	return q.canSlip() && slices.ContainsFunc(t.forms, func(f form) bool {
+	return slices.ContainsFunc(t.forms, func(f form) bool {
 		return abs(f.length()-int(q.length)) <= 1 &&
 			(isSlip(q.joined, f.artist.joined+f.name.joined) || isSlip(q.joined, f.name.joined+f.artist.joined))
 	})

@@ -68,3 +68,50 @@ func TestTheDiskAnswersAsTheTailDoes(t *testing.T) {
 		w.expect(text, w.tracks(text, 5), want...)
 	}
 }
+
+func TestIsSlipAgreesWithDistance(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	some := func() []rune {
+		runes := make([]rune, random.IntN(6))
+		for i := range runes {
+			runes[i] = []rune("abжз東")[random.IntN(5)]
+		}
+		return runes
+	}
+	for range 20_000 {
+		if a, b := some(), some(); isSlip(string(a), string(b)) != (distance(a, b) == 1) {
+			t.Fatalf("%q and %q are %d apart", string(a), string(b), distance(a, b))
+		}
+	}
+}
+
+func TestASketchTurnsNoMatchAway(t *testing.T) {
+	random, found := rand.New(rand.NewPCG(15, 16)), 0
+	pieces := strings.Split("the |and |ft |lo|ve|sea|ж|東京|/|7| | | ", "|")
+	some := func() (s string) {
+		for range 2 + random.IntN(5) {
+			s += pieces[random.IntN(len(pieces))]
+		}
+		return s
+	}
+	for range 3000 {
+		s := song{artist: some(), name: some()}
+		text := subjectOf(s.title()).text
+		open := text
+		open.sketch = sketch{^bitSet(0), ^bitSet(0), ^bitSet(0), ^bitSet(0)}
+		for _, typed := range []string{s.typed(), s.name, withTypo(random, s.typed()), withTypo(random, s.artist)} {
+			for _, r := range interpret(typed).forSongs() {
+				got, _ := r.match(&text)
+				want, ok := r.match(&open)
+				if got != want {
+					t.Fatalf("%q in %q has rank %d, and %d without the sketch", typed, s, got, want)
+				} else if ok {
+					found++
+				}
+			}
+		}
+	}
+	if found < 10_000 {
+		t.Errorf("only %d matches were tried", found)
+	}
+}

@@ -22,6 +22,7 @@ type airHit struct {
 	trackHit
 	station store.StationNum
 	first   int64
+	details *store.Station
 }
 
 func compareAirHits(a, b airHit) int {
@@ -57,47 +58,36 @@ func (x *Index) OnAir(q OnAirQuery) (plays []store.Play, truncated bool, err err
 func (x *Index) scanAir(q OnAirQuery, r round, top *best[airHit]) {
 	nums, matches := x.air.match(r)
 	now, country := time.Now(), strings.ToUpper(q.Country)
-	streams := oneEach{hits: make([]streamHit, 0, len(nums)), late: map[store.StationNum]int{}}
-	at := 0
+	hits, at := make([]airHit, 0, len(nums)), 0
+	twins := map[store.StationNum][]airHit{} // by stream, all but the first to list it
 	x.store.EachStanding(nums, func(num store.StationNum, s *store.Standing) {
 		for nums[at] != num {
 			at++
 		}
 		fresh := q.MaxAge == 0 && !s.Stale(now) || q.MaxAge > 0 && now.Sub(s.Last) <= q.MaxAge
-		if fresh && s.Title == matches[at].title && (country == "" || s.Station.Country == country) {
-			streams.add(s.Stream, streamHit{airHit{trackHit{s.Track, matches[at].rank, s.Plays}, num, s.First.Unix()}, s.Station})
-		}
-	})
-	for _, hit := range streams.hits {
-		top.offer(hit.airHit)
-	}
-}
-
-// oneEach lets the station with most votes stand for all that list one stream. It takes them by rising number.
-type oneEach struct {
-	hits    []streamHit
-	numbers []store.StationNum       // of the station that made each hit
-	late    map[store.StationNum]int // the hits of streams whose first station is none
-}
-
-type streamHit struct {
-	airHit
-	details *store.Station
-}
-
-func (o *oneEach) add(stream store.StationNum, hit streamHit) {
-	if stream != hit.station {
-		at, seen := o.late[stream]
-		if !seen {
-			at, seen = slices.BinarySearch(o.numbers, stream)
-		}
-		if seen {
-			if hit.details.Votes > o.hits[at].details.Votes {
-				o.hits[at] = hit
-			}
+		if !fresh || s.Title != matches[at].title || country != "" && s.Station.Country != country {
 			return
 		}
-		o.late[stream] = len(o.hits)
+		if hit := (airHit{trackHit{s.Track, matches[at].rank, s.Plays}, num, s.First.Unix(), s.Station}); s.Stream == num {
+			hits = append(hits, hit)
+		} else {
+			twins[s.Stream] = append(twins[s.Stream], hit)
+		}
+	})
+	// The station with most votes stands for all that list one stream.
+	byVotes := func(a, b airHit) int { return cmp.Compare(a.details.Votes, b.details.Votes) }
+	for stream, others := range twins {
+		hit := slices.MaxFunc(others, byVotes)
+		if i, found := slices.BinarySearchFunc(hits, stream, func(h airHit, num store.StationNum) int { return cmp.Compare(h.station, num) }); !found {
+			top.offer(hit)
+		} else if byVotes(hit, hits[i]) > 0 {
+			hits[i].details = nil
+			top.offer(hit)
+		}
 	}
-	o.hits, o.numbers = append(o.hits, hit), append(o.numbers, hit.station)
+	for _, hit := range hits {
+		if hit.details != nil {
+			top.offer(hit)
+		}
+	}
 }

@@ -37,6 +37,7 @@ type word struct {
 	text     string
 	runes    []rune
 	letters  bitSet
+	starts   bitSet
 	needle   string // what text.words must contain
 	prefix   bool
 	unspaced bool
@@ -59,9 +60,10 @@ func (from wording) query(r reach) *query {
 		w := word{text: s, runes: []rune(s), letters: lettersOf(s), needle: " " + s + " "}
 		if w.unspaced = isUnspaced(s); w.unspaced {
 			w.needle = s
-		} else if q.sketch.starts |= startsOf(s); i == len(from.words)-1 && !from.finished {
+		} else if w.starts = startsOf(s); i == len(from.words)-1 && !from.finished {
 			w.prefix, w.needle = true, " "+s
 		}
+		q.sketch.starts |= w.starts
 		if q.words = append(q.words, w); r == reachAnchored {
 			next := head + newPhrase(from.words[i:i+1]).bag
 			q.ends, head = append(q.ends, next, q.bag-head), next

@@ -6,7 +6,6 @@ import (
 )
 
 // sketch sums up a text in a few bits, which turn most queries away without a look at its words.
-// Scans keep it beside their pointers.
 type sketch struct {
 	letters bitSet
 	starts  bitSet // the first letter, and the first two, of each word
@@ -56,10 +55,29 @@ func sketchOf(t *text) sketch {
 // mayMatch is true for every text that matches.
 func (q *query) mayMatch(s *sketch) bool {
 	switch {
+	case q.typos == 0:
+		return q.sketch.letters&^s.letters == 0 && (q.sketch.starts&^s.starts == 0 || q.mayBeForm(s))
 	case q.sketch.letters.without(s.letters) > q.typos:
 		return false
-	case q.reach == reachSlip:
-		return q.sketch.lengths&s.lengths != 0
 	}
-	return q.sketch.starts.without(s.starts) <= 2*q.typos || q.sketch.bags&s.bags != 0 || q.typos > 0 && q.sketch.lengths&s.lengths != 0
+	return q.maySlip(s) || q.reach != reachSlip && q.mayHaveWords(s)
+}
+
+// mayBeForm is true where the query has the letters of a form, an artist or a name.
+func (q *query) mayBeForm(s *sketch) bool { return q.sketch.bags&s.bags != 0 }
+
+func (q *query) maySlip(s *sketch) bool {
+	return q.sketch.lengths&s.lengths != 0 && q.sketch.letters.without(s.letters) <= 1 && q.canSlip()
+}
+
+func (q *query) mayHaveWords(s *sketch) bool {
+	left := q.typos
+	for i := range q.words {
+		w := &q.words[i]
+		least := max(w.letters.without(s.letters), min(w.starts.without(s.starts), 1))
+		if left -= least; least > w.typos || left < 0 {
+			return false
+		}
+	}
+	return true
 }

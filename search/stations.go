@@ -57,7 +57,7 @@ func (x *Index) Stations(q StationQuery) (list []*store.Station, next string, er
 		x.stations.each(x.store, func(e *stationEntry) {
 			if r, ok := e.match(round); ok && wanted(e) {
 				found = true
-				if place := (stationPlace{r, e.votes, e.station.Num}); q.Cursor == "" || after.compare(place) < 0 {
+				if place := (stationPlace{r, e.votes, e.num}); q.Cursor == "" || after.compare(place) < 0 {
 					top.offer(stationHit{place, e.station})
 				}
 			}
@@ -103,12 +103,12 @@ type stationCache struct {
 
 type stationEntry struct {
 	station *store.Station
+	num     store.StationNum
 	shown   bool
 	// votes stay as first seen, so that a directory sync moves no station past a cursor.
-	votes  uint32
-	name   *text
-	sketch sketch
-	tags   []string
+	votes uint32
+	name  text
+	tags  []string
 }
 
 func (c *stationCache) each(s *store.Store, visit func(*stationEntry)) {
@@ -136,7 +136,7 @@ func (c *stationCache) reload(stations []*store.Station) {
 			e.votes = uint32(max(st.Votes, 0))
 		}
 		if e.station != st {
-			*e = stationEntry{station: st, votes: e.votes}
+			*e = stationEntry{station: st, num: st.Num, votes: e.votes}
 		}
 		e.shown = true
 	}
@@ -146,14 +146,10 @@ func (e *stationEntry) match(r round) (rank, bool) {
 	if len(r[0].words) == 0 {
 		return rankWords, true
 	}
-	if e.name == nil {
+	if e.name.isZero() {
 		e.name = nameText(e.station.Name)
-		e.sketch = e.name.sketch
 	}
-	if !r.mayMatch(&e.sketch) {
-		return rankNone, false
-	}
-	return r.match(e.name)
+	return r.match(&e.name)
 }
 
 func (e *stationEntry) hasTag(key string) bool {

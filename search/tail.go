@@ -34,9 +34,8 @@ type tail struct {
 }
 
 type tailTrack struct {
-	num    store.TrackNum
-	sketch sketch
-	text   *text
+	num  store.TrackNum
+	text text
 }
 
 // after returns all tracks after cursor, and those respelled since. After a flood of respellings it has only the
@@ -61,8 +60,7 @@ func (t *tail) after(s *store.Store, cursor position) ([]tailTrack, error) {
 		t.tracks = slices.DeleteFunc(slices.Clone(t.tracks), func(old tailTrack) bool { return replaced[old.num] })
 	}
 	for _, track := range fresh {
-		text := trackText(track)
-		t.tracks = append(t.tracks, tailTrack{track.Num, text.sketch, text})
+		t.tracks = append(t.tracks, tailTrack{track.Num, trackText(track)})
 	}
 	t.last = now
 	return t.tracks, nil

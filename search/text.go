@@ -12,10 +12,13 @@ import (
 
 // text is something to be found, folded: a track, a title that is no song, or a station's name.
 type text struct {
+	sketch sketch
 	words  string // every word that finds it, each between two spaces
 	forms  []form
-	sketch sketch
 }
+
+// isZero tells the text that nothing may find.
+func (t *text) isZero() bool { return t.forms == nil }
 
 // form is one way to write a whole text: with or without its guests, with or without its fillers.
 type form struct {
@@ -49,14 +52,14 @@ func newPhrase(words []string) phrase {
 	return p
 }
 
-func trackText(t *store.Track, spellings ...string) *text {
+func trackText(t *store.Track, spellings ...string) text {
 	return newText(t.Artist, t.Lead, t.Name, spellings...)
 }
 
-func nameText(name string) *text { return newText("", "", name) }
+func nameText(name string) text { return newText("", "", name) }
 
 // newText folds a name, its artist with and without guests, and other spellings whose words find it too.
-func newText(artist, lead, name string, spellings ...string) *text {
+func newText(artist, lead, name string, spellings ...string) text {
 	artistWords, nameWords := wordsOf(artist), wordsOf(name)
 	words := append(make([]byte, 0, 128), ' ')
 	add := func(more ...string) {
@@ -82,7 +85,7 @@ func newText(artist, lead, name string, spellings ...string) *text {
 	for _, s := range spellings {
 		add(wordsOf(s)...)
 	}
-	t := &text{}
+	var t text
 	t.addForms(artistWords, nameWords)
 	if strings.ContainsAny(lead, "$!") {
 		// People write "Pink" for "P!nk" and "ASAP" for "A$AP".
@@ -98,7 +101,7 @@ func newText(artist, lead, name string, spellings ...string) *text {
 		t.addForms(wordsOf(lead), nameWords)
 	}
 	t.words = string(words)
-	t.sketch = sketchOf(t)
+	t.sketch = sketchOf(&t)
 	return t
 }
 

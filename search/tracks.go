@@ -70,10 +70,9 @@ func (s *trackSearch) hit(num store.TrackNum, r rank, plays int) trackHit {
 
 func (s *trackSearch) run(tail []tailTrack) ([]*store.Track, error) {
 	for i := range tail {
-		if t := &tail[i]; s.round.mayMatch(&t.sketch) {
-			if r, ok := s.round.match(t.text); ok {
-				s.accept(t.num, r, s.store.TrackPlayCount(t.num))
-			}
+		t := &tail[i]
+		if r, ok := s.round.match(&t.text); ok {
+			s.accept(t.num, r, s.store.TrackPlayCount(t.num))
 		}
 	}
 	var tiers []tier
@@ -142,7 +141,7 @@ func (s *trackSearch) judge(candidates []trackHit) error {
 	tracks, err := s.load(slices.DeleteFunc(slices.Clone(candidates), func(h trackHit) bool { return s.judged[h.num] }))
 	for _, t := range tracks {
 		s.judged[t.Num] = true
-		if r, ok := s.round.match(trackText(t)); ok {
+		if r, ok := s.round.match(new(trackText(t))); ok {
 			s.accept(t.Num, r, t.Plays)
 		}
 	}
