@@ -38,7 +38,7 @@ func TestWordsThatATrackLacks(t *testing.T) {
 		"the eagles": {hotel, limit}, "the eagles hot": {hotel}, "The Eagles - Hotel California": {hotel}, "the eagels hotel california": {hotel},
 		"simon and garfunkel": {boxer}, "simon and gar": {boxer}, "simon garfunkel boxer": {boxer}, "salt & wren rock & roll": {rock},
 		"eagles hotel california radio edit": {hotel}, "hotel california (2013 Remaster)": {hotel}, "hotel california remastered eagles": {hotel},
-		"california remastered": {hotel}, "eagles hotel califronia radio edit": {hotel}, "queen radio ga ga radio edit": {gaga},
+		"california remastered": {hotel}, "eagles hotel calfiornia radio edit": {hotel}, "queen radio ga ga radio edit": {gaga},
 		"queen radio": {gaga}, "prince 1999 remastered": {party}, "eagles hotel california remix": nil,
 		"rihanna umbrella": {umbrella, remix}, "rihanna ft jay z umbrella": {umbrella}, "rihanna umbrella featuring jay-z": {umbrella},
 		"queen feat. Mira Voss flash": {flash}, "queen flash (feat. Mira Voss) [Radio Edit]": {flash}, "flash ft voss": {flash},

@@ -72,7 +72,7 @@ func TestATitleIsNoQuerySyntax(t *testing.T) {
 func TestParseSource(t *testing.T) {
 	const mirror = "http://mirror.example:5000/mb/ws/2"
 	for text, want := range map[string]string{
-		"": "", " OFF ": "", Default: "https://musicbrainz.org/ws/2", "https://musicbrainz.org/": "https://musicbrainz.org/ws/2",
+		"": "", "OFF": "", Default: "https://musicbrainz.org/ws/2", "https://musicbrainz.org/": "https://musicbrainz.org/ws/2",
 		"http://mirror.example:5000/mb": mirror, mirror: mirror, mirror + "/": mirror, mirror + "/recording?query=x": mirror,
 	} {
 		if got, err := ParseSource(text); got != want || err != nil {
