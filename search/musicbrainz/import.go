@@ -27,8 +27,14 @@ func Import(ctx context.Context, s *store.Store, dump io.Reader) (report Report,
 		return report, err
 	}
 	defer best.close()
+	var garbage sweeper
 	err = unpack(interruptible{ctx, dump}, func(file io.Reader) error {
-		return eachRow(file, func(r row) error { return consider(s, r, best, &report) })
+		return eachRow(file, func(r row) error {
+			if report.Rows%commitSize == 0 {
+				garbage.sweep()
+			}
+			return consider(s, r, best, &report)
+		})
 	})
 	if err != nil {
 		if ctx.Err() != nil {
@@ -43,6 +49,7 @@ func Import(ctx context.Context, s *store.Store, dump io.Reader) (report Report,
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		garbage.sweep()
 		err := s.PutMatches(matches)
 		if err == nil {
 			report.Matched += len(matches)
