@@ -18,19 +18,17 @@ const (
 
 // tier is a way to list candidates. It lists at least the tracks that a query finds with the tier's rank.
 type tier struct {
-	rank rank
-	list func(*view) (docSet, error)
-	// most candidates are matched, the most played, if it is not 0.
-	most int
+	rank  rank
+	list  func(*view) (docSet, error)
+	guess bool // of what a typo meant, so only the most played candidates are matched
 }
 
 func (q *query) tiers() []tier {
-	const typoCandidates = 600
 	switch {
 	case q.reach == reachSlip:
-		return []tier{{rank: rankTypo, list: q.slipDocs}}
+		return []tier{{rank: rankTypo, list: q.slipDocs, guess: true}}
 	case q.typos > 0:
-		return []tier{{rank: rankTypo + rankWhole, list: q.typoDocs, most: typoCandidates}}
+		return []tier{{rank: rankTypo + rankWhole, list: q.typoDocs, guess: true}}
 	}
 	tiers := []tier{{rank: q.bestRank(), list: func(v *view) (docSet, error) { return v.with(fieldWhole, q.bag.term()) }}}
 	if q.reach == reachWhole {

@@ -25,17 +25,17 @@ type reading struct {
 	songs round // without a note or a guest, which only a song has
 	slips round
 	// The rest are tried in turn, until something is found.
-	respaced, loose, typos round
+	respaced, editedSlips, loose, typos round
 }
 
 // forSongs gives rounds of which the first that finds anything is the answer.
 func (r reading) forSongs() []round {
-	return nonEmpty(slices.Concat(r.plain, r.songs, r.slips), r.respaced, r.loose, r.typos)
+	return nonEmpty(slices.Concat(r.plain, r.songs, r.slips), slices.Concat(r.respaced, r.editedSlips), r.loose, r.typos)
 }
 
 // forNames forgives no typo while anything is found without.
 func (r reading) forNames() []round {
-	return nonEmpty(r.plain, r.respaced, r.loose, slices.Concat(r.slips, r.typos))
+	return nonEmpty(r.plain, r.respaced, r.loose, slices.Concat(r.slips, r.editedSlips, r.typos))
 }
 
 func nonEmpty(rounds ...round) []round {
@@ -69,7 +69,7 @@ func interpret(typed string) (r reading) {
 	}
 	if core := literal.withoutFillers(); core.edited {
 		r.plain.add(core.query(reachAnchored))
-		r.slips.add(core.slip())
+		r.editedSlips.add(core.slip())
 		r.loose.add(core.query(reachWords))
 		r.typos.add(core.withTypos())
 	}
@@ -95,7 +95,7 @@ func (r *reading) asStored(typed string, literal wording) {
 	if words = wordsOf(fold.Identify("a", typed).Name); len(words) > 0 && len(words) < len(literal.words) {
 		bare := wording{words, true, true}.withoutFillers()
 		r.songs.add(bare.query(reachNamed))
-		r.slips.add(bare.slip())
+		r.editedSlips.add(bare.slip())
 	}
 }
 
@@ -127,7 +127,7 @@ func (r *reading) leaveOutNote(from wording) {
 				continue
 			}
 			r.songs.add(bare.query(reachNamed))
-			r.slips.add(bare.slip())
+			r.editedSlips.add(bare.slip())
 			r.loose.add(bare.query(reachWords))
 		}
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/tuneping/tuneping/store"
 )
 
+// So many candidates for a typo are matched: when nothing was found yet, and when something was.
+const guesses, extraGuesses = 400, 100
+
 // Tracks finds tracks that were ever played: the exact song, then those whose artist or name is the text, then
 // those with all its words. Within each group what is on air comes first, and then what was played most.
 // It waits while the index is being built.
@@ -105,14 +108,21 @@ func (s *trackSearch) searchTier(t tier) error {
 		return nil
 	}
 	docs, err := t.list(s.view)
+	n := s.found.limit
+	switch {
+	case t.guess && s.found.offered > 0:
+		n = max(n, extraGuesses)
+	case t.guess:
+		n = max(n, guesses)
+	}
 	// Candidates can be false, so look at more of them until enough are true.
-	for n := max(s.found.limit, t.most); err == nil; n *= 8 {
+	for ; err == nil; n *= 4 {
 		top := best[trackHit]{limit: n, compare: compareTrackHits}
 		if err = s.weigh(docs, t.rank, &top); err != nil {
 			break
 		}
 		hits := top.sorted()
-		if err = s.judge(hits); t.most > 0 || !top.truncated() || s.settled(hits[n-1]) {
+		if err = s.judge(hits); t.guess || !top.truncated() || s.settled(hits[n-1]) {
 			break
 		}
 	}
