@@ -1,17 +1,19 @@
 package search
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
-	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/analysis/analyzer/custom"
-	"github.com/blevesearch/bleve/v2/analysis/tokenizer/whitespace"
-	"github.com/blevesearch/bleve/v2/mapping"
+	"github.com/blevesearch/bleve/v2/analysis"
+	"github.com/blevesearch/bleve/v2/document"
+	bindex "github.com/blevesearch/bleve_index_api"
+
+	"github.com/tuneping/tuneping/store"
 )
 
 // mappingVersion must rise with any change to a track's terms, in fold.Key too. The index is then built again.
-const mappingVersion = 1
+const mappingVersion = 2
 
 // prefixLetters is the longest prefix that is a term of its own. Expanding a shorter one would take seconds.
 const prefixLetters = 4
@@ -24,19 +26,31 @@ const (
 	fieldParts    = "y"
 )
 
-func newMapping() (mapping.IndexMapping, error) {
-	const analyzer = "terms"
-	m := bleve.NewIndexMapping()
-	m.DefaultAnalyzer, m.DefaultMapping = analyzer, bleve.NewDocumentStaticMapping()
-	for _, field := range []string{fieldWords, fieldPrefixes, fieldGrams, fieldWhole, fieldParts} {
-		m.DefaultMapping.AddFieldMappingsAt(field, &mapping.FieldMapping{Type: "text", Index: true})
+func documentOf(t *store.Track) *document.Document {
+	doc := document.NewDocument(strconv.Itoa(int(t.Num)))
+	text := trackText(t)
+	for field, terms := range text.terms() {
+		doc.AddField(document.NewTextFieldCustom(field, nil, []byte(terms), bindex.IndexField, spaceAnalyzer{}))
 	}
-	return m, m.AddCustomAnalyzer(analyzer, map[string]any{"type": custom.Name, "tokenizer": whitespace.Name})
+	return doc
 }
 
-// terms is a track's document: for each field its terms, with spaces between.
+// spaceAnalyzer splits at spaces. Bleve's own makes room for a thousand tokens a field.
+type spaceAnalyzer struct{}
+
+func (spaceAnalyzer) Analyze(text []byte) analysis.TokenStream {
+	terms := bytes.Fields(text)
+	tokens, stream := make([]analysis.Token, len(terms)), make(analysis.TokenStream, len(terms))
+	for i, term := range terms {
+		tokens[i] = analysis.Token{Term: term, Position: i + 1}
+		stream[i] = &tokens[i]
+	}
+	return stream
+}
+
+// terms gives each field's terms, with spaces between.
 func (t *text) terms() map[string]string {
-	var words, prefixes, grams []string
+	var words, prefixes, grams, wholes, parts []string
 	for word := range strings.FieldsSeq(t.words) {
 		runes := []rune(word)
 		if isUnspaced(word) {
@@ -48,13 +62,24 @@ func (t *text) terms() map[string]string {
 			prefixes = append(prefixes, string(runes[:n+1]))
 		}
 	}
+	for _, f := range t.forms {
+		wholes = append(wholes, f.bag().term())
+		parts = append(parts, f.artist.bag.partTerm(int(f.name.length)), f.name.bag.partTerm(int(f.artist.length)))
+	}
 	return map[string]string{
 		fieldWords: strings.Join(words, " "), fieldPrefixes: strings.Join(prefixes, " "), fieldGrams: strings.Join(grams, " "),
-		fieldWhole: (t.artist.bag + t.name.bag).term(), fieldParts: t.artist.bag.term() + " " + t.name.bag.term(),
+		fieldWhole: strings.Join(wholes, " "), fieldParts: strings.Join(parts, " "),
 	}
 }
 
 func (b letterBag) term() string { return strconv.FormatUint(uint64(b), 36) }
+
+func (b letterBag) partPrefix() string { return b.term() + "." }
+
+// partTerm stands for an artist or a name, with the length of the other. One typo leaves one of the two whole.
+func (b letterBag) partTerm(otherLength int) string {
+	return b.partPrefix() + strconv.FormatInt(int64(otherLength), 36)
+}
 
 func ngrams(runes []rune, n int) (grams []string) {
 	for i := n; i <= len(runes); i++ {

@@ -52,12 +52,12 @@ func (x *Index) Stations(q StationQuery) (list []*store.Station, next string, er
 	}
 	top := best[stationHit]{limit: orDefault(q.Limit), compare: func(a, b stationHit) int { return a.place.compare(b.place) }}
 	wanted := x.stationFilter(q)
-	for _, query := range interpretOrAll(q.Text) {
+	for _, round := range interpretOrAll(q.Text).forNames() {
 		found := false
 		x.stations.each(x.store, func(e *stationEntry) {
-			if r, ok := e.match(query); ok && wanted(e) {
+			if r, ok := e.match(round); ok && wanted(e) {
 				found = true
-				if place := (stationPlace{r, e.votes, e.station.Num}); q.Cursor == "" || after.compare(place) < 0 {
+				if place := (stationPlace{r, e.votes, e.num}); q.Cursor == "" || after.compare(place) < 0 {
 					top.offer(stationHit{place, e.station})
 				}
 			}
@@ -103,10 +103,11 @@ type stationCache struct {
 
 type stationEntry struct {
 	station *store.Station
+	num     store.StationNum
 	shown   bool
 	// votes stay as first seen, so that a directory sync moves no station past a cursor.
 	votes uint32
-	name  *text
+	name  text
 	tags  []string
 }
 
@@ -135,20 +136,20 @@ func (c *stationCache) reload(stations []*store.Station) {
 			e.votes = uint32(max(st.Votes, 0))
 		}
 		if e.station != st {
-			*e = stationEntry{station: st, votes: e.votes}
+			*e = stationEntry{station: st, num: st.Num, votes: e.votes}
 		}
 		e.shown = true
 	}
 }
 
-func (e *stationEntry) match(q *query) (rank, bool) {
-	if len(q.words) == 0 {
+func (e *stationEntry) match(r round) (rank, bool) {
+	if len(r[0].words) == 0 {
 		return rankWords, true
 	}
-	if e.name == nil {
-		e.name = newText("", e.station.Name)
+	if e.name.isZero() {
+		e.name = nameText(e.station.Name)
 	}
-	return q.match(e.name)
+	return r.match(&e.name)
 }
 
 func (e *stationEntry) hasTag(key string) bool {
