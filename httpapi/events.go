@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
@@ -71,10 +70,7 @@ func (c *eventCache) read(s *store.Store, after uint64) ([]*event, uint64, error
 func newEvent(p store.Play) *event {
 	e := &event{Play: p}
 	e.subject = sync.OnceValue(func() *search.Subject { return search.NewSubject(&e.Play) })
-	e.text = sync.OnceValue(func() []byte {
-		row, _ := json.Marshal(NewRow(&e.Play)) // a Row has nothing that JSON cannot hold
-		return sse.Append(nil, e.Seq, row)
-	})
+	e.text = sync.OnceValue(func() []byte { return sse.Append(nil, e.Seq, RowJSON(&e.Play)) })
 	return e
 }
 

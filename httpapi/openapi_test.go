@@ -33,13 +33,13 @@ func (s *site) checkAgainstOpenAPI(path string) {
 	s.checkReply(http.MethodGet, path, s.do(http.MethodGet, path))
 }
 
-func (s *site) checkReply(method, path string, r reply) {
+func (s *site) checkReply(method, path string, r reply) (route string) {
 	s.Helper()
 	doc, routes := s.openAPI(), http.NewServeMux()
 	for route := range doc.Paths {
 		routes.Handle(route, routes)
 	}
-	_, route := routes.Handler(httptest.NewRequest(http.MethodGet, path, nil))
+	_, route = routes.Handler(httptest.NewRequest(http.MethodGet, path, nil))
 	responses := doc.Paths[route][strings.ToLower(method)].Responses
 	response, listed := responses[strconv.Itoa(r.status)]
 	if r.status >= http.StatusBadRequest {
@@ -51,6 +51,7 @@ func (s *site) checkReply(method, path string, r reply) {
 	if r.status != http.StatusNoContent {
 		s.fits(path, response.Content[r.header.Get("Content-Type")].Schema, r.body)
 	}
+	return route
 }
 
 func (s *site) fits(what string, schema *huma.Schema, text string) {

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -93,6 +94,12 @@ func NewRow(p *store.Play) Row {
 	if known {
 		row.StartUncertaintySeconds = new(int(uncertainty / time.Second))
 	}
+	return row
+}
+
+// RowJSON is NewRow, encoded.
+func RowJSON(p *store.Play) json.RawMessage {
+	row, _ := json.Marshal(NewRow(p)) // a Row has nothing that JSON cannot hold
 	return row
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/search"
 	"github.com/tuneping/tuneping/search/fold"
+	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
@@ -25,6 +26,7 @@ type site struct {
 	*testing.T
 	store  *store.Store
 	server *httptest.Server
+	inbox  inbox
 }
 
 // burst is how many requests a client behind the proxy gets.
@@ -32,17 +34,24 @@ const burst = 20
 
 func newSite(t *testing.T) *site {
 	st, err := store.Open(t.TempDir(), store.Options{Throwaway: true})
-	s := &site{T: t, store: st}
+	s := &site{T: t, store: st, inbox: make(inbox, 9)}
 	s.must(err)
 	log, mux := slog.New(slog.DiscardHandler), http.NewServeMux()
 	index := search.Open(st, log)
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) })
-	httpapi.Register(mux, httpapi.Config{Store: st, Search: index, Version: "1.2.3", Log: log, Limit: visitor.NewLimit(time.Hour, burst)})
+	lists := wishlist.Open(wishlist.Config{
+		Store: st, Search: index, Log: log, Public: s.inbox, Repair: strings.TrimSpace,
+		Parse: func(_ *store.Station, raw string, _ bool) store.Title { return titleOf(raw) }, Row: httpapi.RowJSON,
+	})
+	stopped := make(chan error)
+	go func() { stopped <- lists.Run(t.Context()) }()
+	httpapi.Register(mux, httpapi.Config{Store: st, Wishlists: lists, Search: index, Version: "1.2.3", Log: log, Limit: visitor.NewLimit(time.Hour, burst)})
 	handler, err := httpapi.Wrap(mux)
 	s.must(err)
 	s.server = httptest.NewServer(visitor.Proxies{netip.MustParsePrefix("127.0.0.1/32")}.Resolve(handler, log))
 	t.Cleanup(func() {
 		s.server.Close()
+		s.must(<-stopped)
 		s.must(index.Close())
 		_ = st.Close() // one test closes it early
 	})

@@ -13,17 +13,18 @@ const sourceLag = 2 * time.Minute
 
 // playing is what a stream has on air, whichever source told it.
 type playing struct {
-	raw     string      // the title last recorded
-	title   store.Title // raw parsed, or zero until that is needed
-	method  string      // the source that first gave it
-	before  string      // the title before that
-	changed time.Time
-	current bool      // the last reading had that title, rather than none
-	titled  time.Time // when a title other than an advert's last came, or else when this run began
+	raw      string      // the title last recorded
+	title    store.Title // raw parsed, or zero until that is needed
+	method   string      // the source that first gave it
+	before   string      // the title before that
+	changed  time.Time
+	recorded bool      // the store has been given that title
+	current  bool      // the last reading had that title, rather than none
+	titled   time.Time // when a title other than an advert's last came, or else when this run began
 }
 
 // notice takes in a title from the stream or its page. An empty one means "unknown", and changes nothing.
-func (s *stream) notice(raw string, ad bool, method string) {
+func (s *stream) notice(raw string, ad bool, method string, parse store.Parser) {
 	now, switched := time.Now(), method != s.method
 	same := s.raw != "" && (title.Same(raw, s.raw) || switched && title.Alike(raw, s.raw))
 	if !same && switched && s.before != "" && now.Sub(s.changed) < sourceLag && title.Alike(raw, s.before) {
@@ -34,21 +35,21 @@ func (s *stream) notice(raw string, ad bool, method string) {
 		if same {
 			raw = s.raw
 		}
-		parsed := parseFor(s.stations[0], raw, ad)
+		parsed := parse(s.stations[0], raw, ad)
 		if s.current = parsed.Text != ""; !s.current {
 			return
 		}
 		if !same {
 			s.before, s.changed, s.method = s.raw, now, method
 		}
-		s.raw, s.title = raw, parsed
+		s.raw, s.title, s.recorded = raw, parsed, false
 	}
 	if s.current = true; !ad {
 		s.titled, s.Titled, s.NoTitles = now, true, false
 	}
 }
 
-func parseFor(st *store.Station, raw string, ad bool) store.Title {
+func parseWithoutHabits(st *store.Station, raw string, ad bool) store.Title {
 	return title.Parse(raw, ad, title.Station{Name: st.Name, Country: st.Country, Language: st.Language})
 }
 
@@ -67,10 +68,14 @@ func (p *Poller) record(s *stream, method string, interval time.Duration) {
 		return
 	}
 	reading := store.Reading{At: time.Now(), Title: s.title, Method: method, Interval: interval}
-	for _, st := range s.stations {
-		reading.Station = st.Num
+	for i, st := range s.stations {
+		// Each station has its own name and habits. Once it has the title, any reading of the same bytes confirms it.
+		if reading.Station = st.Num; i > 0 && !s.recorded {
+			reading.Title = p.parse(st, s.raw, s.title.Marked)
+		}
 		p.store.Record(reading)
 	}
+	s.recorded = true
 }
 
 // lateness is how much longer than planned a crowded address makes an interval.

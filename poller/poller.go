@@ -34,6 +34,8 @@ type Config struct {
 	Alerts      optout.Alerter
 	Connections *connlog.Log
 	Wire        wire.Config
+	// Parse reads a title by its station's habits. nil knows of none.
+	Parse store.Parser
 	// Budget is the traffic of a month in bytes, or 0 for no limit.
 	Budget int64
 	// Seed fixes the jitter. Zero picks one.
@@ -43,6 +45,7 @@ type Config struct {
 // Poller reads every station that the store shows.
 type Poller struct {
 	store    *store.Store
+	parse    store.Parser
 	optOuts  *optout.List
 	alerts   optout.Alerter
 	gate     *gate.Gate
@@ -67,12 +70,15 @@ type Poller struct {
 // New makes a poller that carries on where the last run stopped.
 func New(config Config) (*Poller, error) {
 	p := &Poller{
-		store: config.Store, optOuts: config.OptOuts, alerts: config.Alerts,
+		store: config.Store, parse: config.Parse, optOuts: config.OptOuts, alerts: config.Alerts,
 		schedule: newSchedule(workerLimit()), chance: newChance(config.Seed), hashSeed: maphash.MakeSeed(),
 		streamRows: store.NewTable[streamRecord](config.Store, "streams"),
 		pageRows:   newPageRows(config.Store),
 		runRows:    store.NewTable[runRecord](config.Store, "run"),
 		streams:    map[streamurl.URL]*stream{}, pages: map[streamurl.URL]*page{}, origins: map[string]*origin{},
+	}
+	if p.parse == nil {
+		p.parse = parseWithoutHabits
 	}
 	p.ledger.Budget = config.Budget
 	var err error

@@ -95,7 +95,7 @@ func (r *prober) step(kind string, u streamurl.URL, format string, args ...any) 
 }
 
 func (r *prober) setTitle(raw string, ad bool) {
-	t := parseFor(r.station, raw, ad)
+	t := parseWithoutHabits(r.station, raw, ad)
 	if t.Text == "" {
 		return
 	}

@@ -193,7 +193,7 @@ func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
 		p.register(s)
 	}
 	if !s.Trusted {
-		s.notice(heard.Raw, heard.Ad, heard.Method)
+		s.notice(heard.Raw, heard.Ad, heard.Method, p.parse)
 		p.record(s, heard.Method, s.interval(now)+lateness(s.Due, out.Sent))
 		s.judgeSilence(&heard, out.Err)
 	}

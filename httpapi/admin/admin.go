@@ -4,6 +4,7 @@ package admin
 
 import (
 	"context"
+	"io"
 	"net/netip"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller/trace"
 	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/search/musicbrainz"
 	"github.com/tuneping/tuneping/search/notify"
 	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
@@ -49,6 +51,8 @@ type ServerInfo struct {
 	AllowNet      string       `json:"allow_net,omitempty"`
 	// Directory is empty when it is off.
 	Directory string `json:"directory,omitempty"`
+	// MusicBrainz is empty when it is off, or may not be reached.
+	MusicBrainz string `json:"musicbrainz,omitempty"`
 }
 
 // The routes.
@@ -80,6 +84,7 @@ const (
 
 	ExportHistory Download[ExportQuery]      = "POST /admin/history/export"
 	ImportHistory Upload[ImportedPlays]      = "POST /admin/history/import"
+	ImportDump    Upload[musicbrainz.Report] = "POST /admin/musicbrainz/import"
 	Reindex       Route[[]string, Reindexed] = "POST /admin/reindex"
 
 	CreateWishlist Route[WishlistEdit, Wishlist]         = "POST /admin/wishlists/create"
@@ -121,8 +126,8 @@ func Register(mux httpapi.Mux, c Config) {
 	Retry.handle(mux, func(ref StationRef) (Station, error) { return c.change(ref, c.Store.Retry) })
 
 	ListOptOuts.handle(mux, func(None) ([]optout.Entry, error) { return c.OptOuts.Entries(), nil })
-	AddOptOuts.handle(mux, func(in Targets) (optout.Added, error) { return c.OptOuts.Add(in.Targets, in.Options) })
-	ImportOptOuts.handle(mux, func(in TargetFile) (optout.Added, error) { return c.OptOuts.Import(in.File, in.Options) })
+	AddOptOuts.handle(mux, func(in Targets) (optout.Added, error) { return c.pruned(c.OptOuts.Add(in.Targets, in.Options)) })
+	ImportOptOuts.handle(mux, func(in TargetFile) (optout.Added, error) { return c.pruned(c.OptOuts.Import(in.File, in.Options)) })
 	RemoveOptOuts.handle(mux, c.OptOuts.Remove)
 	ListRequests.handle(mux, func(None) ([]optout.Request, error) { return c.OptOuts.Requests() })
 	AcceptRequests.handle(mux, func(hosts []string) (optout.Decided, error) { return c.OptOuts.Accept(hosts...) })
@@ -140,6 +145,9 @@ func Register(mux httpapi.Mux, c Config) {
 	ShowHistory.handle(mux, c.history)
 	ExportHistory.handle(mux, c.exportHistory)
 	ImportHistory.handle(mux, c.importHistory)
+	ImportDump.handle(mux, func(ctx context.Context, dump io.Reader) (musicbrainz.Report, error) {
+		return musicbrainz.Import(ctx, c.Store, dump)
+	})
 	Reindex.handleUntilGone(mux, c.reindex)
 	ShowLog.handle(mux, c.connections)
 	ShowHourlyLog.handle(mux, c.hours)

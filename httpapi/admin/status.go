@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tuneping/tuneping/optout"
+	"github.com/tuneping/tuneping/search/musicbrainz"
 	"github.com/tuneping/tuneping/search/notify"
 	"github.com/tuneping/tuneping/store"
 )
@@ -32,12 +33,21 @@ type Status struct {
 	Disk      store.Disk           `json:"disk"`
 	Directory store.DirectoryState `json:"directory"`
 
+	MusicBrainz Matching `json:"musicbrainz"`
+
 	// Failure is why the last write failed, and Damaged the history files that cannot be read.
 	Failure string   `json:"failure,omitempty"`
 	Damaged []string `json:"damaged,omitempty"`
 
 	Requests []optout.Request `json:"pending_requests"`
 	Alerts   []notify.Alert   `json:"alerts"`
+}
+
+// Matching is how far tracks have been matched with MusicBrainz.
+type Matching struct {
+	musicbrainz.Status
+	Matched int `json:"matched"`
+	Missed  int `json:"missed"`
 }
 
 func (c Config) status(None) (Status, error) {
@@ -55,12 +65,14 @@ func (c Config) status(None) (Status, error) {
 		s.Damaged = append(s.Damaged, fault.Error())
 	}
 	s.InReserve = len(c.Store.WaitingStations())
-	var errs [4]error
+	var errs [5]error
 	var health map[string]store.Health
 	health, errs[0] = c.Store.StreamHealth().All()
 	s.Traffic, errs[1] = c.Traffic()
 	s.Disk, errs[2] = c.Store.Disk()
 	s.Directory, errs[3] = c.Store.DirectoryState().Get()
+	s.MusicBrainz.Status, errs[4] = musicbrainz.State(c.Store)
+	s.MusicBrainz.Matched, s.MusicBrainz.Missed = c.Store.MatchCounts()
 	err := errors.Join(errs[:]...)
 	if err != nil {
 		return s, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/store"
 )
 
@@ -19,6 +20,8 @@ type Titles interface {
 	Study(ctx context.Context, stations []*store.Station) (changed int, err error)
 	// Reindex is Study that reads all of it again. nil is every station.
 	Reindex(ctx context.Context, stations []*store.Station) (changed int, err error)
+	// Prune forgets what was learned from history that was purged.
+	Prune(ctx context.Context) error
 }
 
 // Reindexed is what a replay of the title rules did.
@@ -37,6 +40,14 @@ func (c Config) reindex(ctx context.Context, names []string) (done Reindexed, er
 	}
 	done.Tracks = c.Store.Totals(time.Now()).Tracks
 	return done, err
+}
+
+// pruned follows an opt-out, which may have purged history.
+func (c Config) pruned(added optout.Added, err error) (optout.Added, error) {
+	if err == nil && added.Purged > 0 {
+		err = c.Titles.Prune(context.Background())
+	}
+	return added, err
 }
 
 // HabitNames names what an Override can say.

@@ -18,6 +18,7 @@ import (
 	"github.com/tuneping/tuneping/poller/directory"
 	"github.com/tuneping/tuneping/poller/policy"
 	"github.com/tuneping/tuneping/poller/wire"
+	"github.com/tuneping/tuneping/search/musicbrainz"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
 
@@ -31,9 +32,10 @@ type Config struct {
 	PublicURL, AllowNet, Alert, Version       string
 	SourceIPs, NextSourceIPs, TrustedProxies  []string
 	RateLimit                                 uint // requests a minute for each client; 0 is no limit
-	// An empty Directory or Budget is off.
-	Directory, Budget string
-	Choice            directory.Choice
+	// An empty Directory, Budget or MusicBrainz is off.
+	Directory, Budget, MusicBrainz string
+	WishlistsOff                   bool
+	Choice                         directory.Choice
 
 	Log *slog.Logger
 	Out io.Writer
@@ -43,6 +45,8 @@ type Config struct {
 type settings struct {
 	Config
 	wire          wire.Config
+	allow         wire.AllowList // as typed; that of wire also needs a contact
+	musicBrainz   string
 	nextSourceIPs []netip.Addr
 	directory     directory.Source
 	budget        int64
@@ -77,6 +81,9 @@ func (c Config) settings() (settings, error) {
 	}
 	if s.proxies, err = visitor.ParseProxies(c.TrustedProxies); err != nil {
 		return s, fmt.Errorf("--trusted-proxy %w", err)
+	}
+	if s.musicBrainz, err = musicbrainz.ParseSource(c.MusicBrainz); err != nil {
+		return s, fmt.Errorf("--musicbrainz: %w", err)
 	}
 	if s.budget, err = parseBudget(c.Budget); err != nil {
 		return s, fmt.Errorf("--budget %w", err)
@@ -123,7 +130,7 @@ func (c Config) botSettings() (settings, error) {
 	if s.wire.Allow, err = wire.ParseAllowList(c.AllowNet); err != nil {
 		return s, fmt.Errorf("--allow-net: %w", err)
 	}
-	if s.Contact == "" {
+	if s.allow = s.wire.Allow; s.Contact == "" {
 		s.wire.Allow = s.wire.Allow.WithoutPublic()
 	}
 	if s.wire.SourceIPs, err = parseAddresses(c.SourceIPs); err != nil {

@@ -42,7 +42,8 @@ func Demo(ctx context.Context, c Config) (err error) {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	s, err := openServices(ctx, dir, store.Options{Throwaway: true}, "", set.Log)
+	set.DataDir = dir
+	s, err := openServices(ctx, &set, store.Options{Throwaway: true})
 	if err != nil {
 		return err
 	}

@@ -89,7 +89,7 @@ func testConfig(t *testing.T) Config {
 func TestAnOptedOutStationIsOnNoRoute(t *testing.T) {
 	set, err := testConfig(t).settings()
 	must(t, err)
-	s, err := openServices(t.Context(), set.DataDir, store.Options{Throwaway: true}, "", set.Log)
+	s, err := openServices(t.Context(), &set, store.Options{Throwaway: true})
 	must(t, err)
 	defer func() { must(t, s.close()) }()
 	s.poller, err = poller.New(poller.Config{Store: s.store, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections, Wire: set.wire})

@@ -2,7 +2,6 @@ package app
 
 import (
 	"crypto/tls"
-	"encoding/json"
 	"net/http"
 	"strings"
 	"time"
@@ -10,8 +9,8 @@ import (
 	"github.com/tuneping/tuneping/httpapi"
 	"github.com/tuneping/tuneping/poller/title"
 	"github.com/tuneping/tuneping/poller/wire"
+	"github.com/tuneping/tuneping/search/musicbrainz"
 	"github.com/tuneping/tuneping/search/wishlist"
-	"github.com/tuneping/tuneping/store"
 )
 
 // transport is for all that is no station. It dials only what allow permits, and never through a proxy, which would
@@ -44,11 +43,23 @@ func (s *services) openWishlists(set *settings) *wishlist.Service {
 	return wishlist.Open(wishlist.Config{
 		Store: s.store, Search: s.search, Log: s.log, Parse: s.titles.Parse,
 		Repair: func(text string) string { return title.Repair(text, title.Station{}) },
-		Row: func(p *store.Play) json.RawMessage {
-			row, _ := json.Marshal(httpapi.NewRow(p)) // a Row has nothing that JSON cannot hold
-			return row
-		},
+		Row:    httpapi.RowJSON,
 		Public: transport(set.wire, set.allow.OnlyPublic()), Anywhere: adminTransport(set.wire),
 		UserAgent: set.userAgent(), Contact: set.Contact, PublicURL: set.PublicURL, VisitorsOff: set.WishlistsOff,
 	})
+}
+
+// matcher is nil where MusicBrainz is off. The public one is asked only with a contact, and where --allow-net permits.
+func (s *services) matcher(set *settings) *musicbrainz.Matcher {
+	way := adminTransport(set.wire)
+	if public, _ := musicbrainz.ParseSource(musicbrainz.Default); set.musicBrainz == public {
+		way = transport(set.wire, set.wire.Allow)
+		if !set.wire.Allow.Public() {
+			return nil
+		}
+	}
+	if set.musicBrainz == "" {
+		return nil
+	}
+	return &musicbrainz.Matcher{Store: s.store, Client: &http.Client{Transport: way}, URL: set.musicBrainz, UserAgent: set.userAgent(), Log: s.log}
 }

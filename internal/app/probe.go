@@ -30,5 +30,5 @@ func (s *services) prober(server *settings) func(context.Context, admin.ProbeQue
 }
 
 func (s *services) pollerConfig(set settings) poller.Config {
-	return poller.Config{Store: s.store, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections, Wire: set.wire, Budget: set.budget}
+	return poller.Config{Store: s.store, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections, Wire: set.wire, Budget: set.budget, Parse: s.titles.Parse}
 }

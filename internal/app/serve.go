@@ -27,7 +27,7 @@ func Serve(ctx context.Context, c Config) (err error) {
 	if err := checkSourceIPs(set.wire.SourceIPs); err != nil {
 		return err
 	}
-	s, err := openServices(ctx, set.DataDir, store.Options{}, set.Alert, set.Log)
+	s, err := openServices(ctx, &set, store.Options{})
 	if errors.Is(err, errRunning) {
 		return fmt.Errorf("a tuneping server is already running on %s; stop it first, or give this one its own --data", set.DataDir)
 	} else if err != nil {
@@ -81,16 +81,21 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	}
 	site := newHTTPServer(set.proxies.Resolve(handler, s.log), s.log)
 	site.ReadTimeout, site.WriteTimeout = visitorTimeout, visitorTimeout
-	commands := newHTTPServer(s.adminHandler(&set, &admin.ServerInfo{
+	info := &admin.ServerInfo{
 		URL: url, Started: started, Version: set.Version, Contact: set.Contact, AbuseContact: set.AbuseContact,
 		PublicURL: set.PublicURL, RDNSName: set.RDNSName, SourceIPs: set.wire.SourceIPs, NextSourceIPs: set.nextSourceIPs,
 		UserAgent: set.wire.UserAgent, AllowNet: set.AllowNet, Directory: set.directory.String(),
-	}), s.log)
+	}
+	commands := newHTTPServer(s.adminHandler(&set, info), s.log)
 
 	syncer := &directory.Syncer{Store: s.store, Alerts: s.alerts, Log: s.log, Source: set.directory, Choice: set.Choice, Wire: set.wire}
 	group, ctx := errgroup.WithContext(ctx)
+	if matcher := s.matcher(&set); matcher != nil {
+		info.MusicBrainz = matcher.URL
+		group.Go(func() error { return matcher.Run(ctx) })
+	}
 	for _, run := range []func(context.Context) error{
-		s.poller.Run, s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk,
+		s.poller.Run, s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk, s.titles.Run, s.wishlists.Run,
 		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
 		func(ctx context.Context) error { return s.connections.Run(ctx, s.log) },
 		func(ctx context.Context) error { return serveHTTP(ctx, site, public) },
@@ -104,8 +109,8 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 
 // registerPublic adds everything that is served over TCP.
 func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
-	limit := visitor.PerMinute(int(set.RateLimit))
-	s.registerAPI(mux, set.Version, limit)
+	limit, listLimit := visitor.PerMinute(int(set.RateLimit)), httpapi.NewListLimit()
+	s.registerAPI(mux, set.Version, limit, listLimit)
 	return web.Register(mux, web.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log, Limit: limit,
 		Instance: web.Instance{

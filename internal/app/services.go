@@ -18,8 +18,10 @@ import (
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller"
 	"github.com/tuneping/tuneping/poller/directory"
+	"github.com/tuneping/tuneping/poller/learn"
 	"github.com/tuneping/tuneping/search"
 	"github.com/tuneping/tuneping/search/notify"
+	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/connlog"
 )
@@ -41,26 +43,34 @@ type services struct {
 	alerts      *notify.Admin
 	optOuts     *optout.List
 	search      *search.Index
+	titles      *learn.Reader
+	wishlists   *wishlist.Service
 	poller      *poller.Poller // nil in a lone command
 }
 
-func openServices(ctx context.Context, dir string, options store.Options, alertURL string, log *slog.Logger) (*services, error) {
+// openServices takes from a lone command only DataDir and Log.
+func openServices(ctx context.Context, set *settings, options store.Options) (*services, error) {
+	dir, log := set.DataDir, set.Log
 	st, err := openStore(ctx, dir, options)
 	if err != nil {
 		return nil, err
 	}
 	s := &services{log: log, store: st}
+	if s.titles, err = learn.Open(st, log); err != nil {
+		return nil, errors.Join(err, st.Close())
+	}
 	if s.connections, err = connlog.Open(filepath.Join(dir, "connections")); err != nil {
 		return nil, errors.Join(dataDirError(dir, err), st.Close())
 	}
 	// The admin typed this URL, so --allow-net does not apply to it.
-	s.alerts = notify.NewAdmin(st, log, alertURL, &http.Client{Timeout: alertTimeout})
+	s.alerts = notify.NewAdmin(st, log, set.Alert, &http.Client{Timeout: alertTimeout})
 	s.optOuts = optout.New(st, s.alerts, func() {
 		if s.poller != nil {
 			s.poller.Settle()
 		}
 	})
 	s.search = search.Open(st, log)
+	s.wishlists = s.openWishlists(set)
 	if err := s.optOuts.ApplyDue(); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
@@ -116,8 +126,8 @@ func dataDirError(dir string, err error) error {
 	return fmt.Errorf("cannot open the data directory %s: %w", dir, err)
 }
 
-func (s *services) registerAPI(mux httpapi.Mux, version string, limit *visitor.Limit) {
-	httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Version: version, Log: s.log, Limit: limit})
+func (s *services) registerAPI(mux httpapi.Mux, version string, limit, listLimit *visitor.Limit) {
+	httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Wishlists: s.wishlists, Version: version, Log: s.log, Limit: limit, ListLimit: listLimit})
 }
 
 // adminHandler is served on the Unix socket or in-process, never over TCP.
@@ -127,10 +137,10 @@ func (s *services) adminHandler(set *settings, server *admin.ServerInfo) http.Ha
 	if set != nil {
 		version, traffic = set.Version, func() (store.Traffic, error) { return s.poller.Traffic(), nil }
 	}
-	s.registerAPI(mux, version, nil)
+	s.registerAPI(mux, version, nil, nil)
 	admin.Register(mux, admin.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
-		Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server,
+		Titles: s.titles, Wishlists: s.wishlists, Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server,
 	})
 	return mux
 }

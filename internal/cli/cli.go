@@ -62,6 +62,7 @@ func newRoot() *cobra.Command {
 		group("wishlist", "Keep your own wishlists",
 			wishlistCreateCommand(), wishlistAddCommand(), wishlistImportCommand(), wishlistListCommand(), wishlistEditCommand(),
 			wishlistTestCommand(), wishlistRemoveCommand()),
+		group("musicbrainz", "Match tracks with MusicBrainz", musicbrainzImportCommand()),
 		probeCommand(), logCommand(), searchCommand(), statusCommand(), doctorCommand(), reindexCommand(), versionCommand(),
 	)
 	return root

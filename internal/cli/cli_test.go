@@ -18,6 +18,7 @@ import (
 
 	"github.com/tuneping/tuneping/internal/cli"
 	"github.com/tuneping/tuneping/optout"
+	"github.com/tuneping/tuneping/poller/title"
 	"github.com/tuneping/tuneping/search/notify"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/connlog"
@@ -91,9 +92,7 @@ func seed(ts *testscript.TestScript, _ bool, args []string) {
 	st, _ := s.Station(args[1])
 	switch args[0] {
 	case "play":
-		artist, name, _ := strings.Cut(args[2], " - ")
-		title := store.Title{Raw: args[2], Text: args[2], Kind: store.KindSong, Artist: artist, Name: name, ArtistKey: artist, NameKey: name}
-		s.Record(store.Reading{Station: st.Num, At: time.Now(), Title: title, Method: "icy", Interval: time.Minute})
+		s.Record(store.Reading{Station: st.Num, At: time.Now(), Title: title.Parse(args[2], false, title.Station{}), Method: "icy", Interval: time.Minute})
 	case "health":
 		s.StreamHealth().Put(st.URL.String(), store.Health{State: store.State(args[2]), Reason: args[3], Method: "icy"})
 	case "refusal":

@@ -10,20 +10,21 @@ import (
 
 	"github.com/tuneping/tuneping/internal/app"
 	"github.com/tuneping/tuneping/poller/directory"
+	"github.com/tuneping/tuneping/search/musicbrainz"
 )
 
 func serveCommand() *cobra.Command {
 	var c app.Config
 	var maxStations uint32
-	var musicBrainz string
+	var wishlists string
 	cmd := &cobra.Command{
 		Use:     "serve",
 		Short:   "Poll, index and serve",
 		Example: "  tuneping serve --contact you@example.org --public-url https://radio.example.org",
 		Args:    argsOfUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !strings.EqualFold(musicBrainz, "off") {
-				return usagef("this version does not match songs with MusicBrainz, so --musicbrainz can only be off")
+			if c.WishlistsOff = strings.EqualFold(wishlists, "off"); !c.WishlistsOff && !strings.EqualFold(wishlists, "on") {
+				return usagef("--visitor-wishlists is on or off")
 			}
 			c.Choice.MaxStations = int(maxStations)
 			return runServer(cmd, c, app.Serve)
@@ -40,7 +41,8 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&c.Choice.Tags, "tag", nil, "take only the directory's stations with one of these `tags`")
 	cmd.Flags().Uint32Var(&maxStations, "max-stations", 0, "take only the `number` most popular of them (default: all)")
 	cmd.Flags().StringVar(&c.Budget, "budget", "500GB", "the `size` of a month's polling traffic, or off")
-	cmd.Flags().StringVar(&musicBrainz, "musicbrainz", "off", "can only be `off`: songs are not matched in this version")
+	cmd.Flags().StringVar(&c.MusicBrainz, "musicbrainz", musicbrainz.Default, "the `source` of recording ids: a mirror's URL, or off")
+	cmd.Flags().StringVar(&wishlists, "visitor-wishlists", "on", "whether visitors may keep wishlists: `on` or off")
 	return cmd
 }
 

@@ -44,6 +44,7 @@ func printStatus(p *printer, s admin.Status) {
 	p.field("Traffic", describeTraffic(s.Traffic, s.Running))
 	p.field("Disk", describeDisk(s.Disk))
 	p.field("History", count(int(s.Plays), "play")+", "+count(s.Tracks, "track"))
+	p.field("MusicBrainz", describeMatching(s))
 	p.field("Opted out", count(s.OptedOut, "station")+" under "+count(s.Exclusions, "exclusion"))
 	p.field("Cannot write", s.Failure)
 	for _, fault := range s.Damaged {
@@ -80,6 +81,18 @@ func describeDirectory(s admin.Status) string {
 		parts = append(parts, "not synced yet")
 	}
 	return strings.TrimSuffix(strings.Join(append(parts, s.Directory.Problem), "; "), "; ")
+}
+
+func describeMatching(s admin.Status) string {
+	m := s.MusicBrainz
+	text := count(m.Matched, "track") + " matched, " + number(m.Missed) + " not found"
+	switch {
+	case s.Running && s.Server.MusicBrainz == "":
+		return text + "; look-ups are off, or lack --contact and an --allow-net with public"
+	case s.Running && m.Problem != "":
+		return text + "; waiting until " + when(m.WaitingUntil) + ": " + m.Problem
+	}
+	return text
 }
 
 func describeTraffic(t store.Traffic, running bool) string {

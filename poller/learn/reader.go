@@ -79,15 +79,32 @@ func (r *Reader) Reindex(ctx context.Context, stations []*store.Station) (change
 	if stations == nil {
 		studied = r.store.Stations()
 	}
-	for _, st := range studied {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		if _, err := r.study(st); err != nil {
-			return 0, err
-		}
+	if err := r.studyAll(ctx, studied); err != nil {
+		return 0, err
 	}
 	return r.replay(ctx, stations)
+}
+
+// Study is Reindex that replays only the history of stations whose habits changed.
+func (r *Reader) Study(ctx context.Context, stations []*store.Station) (changed int, err error) {
+	r.working.Lock()
+	defer r.working.Unlock()
+	if err := r.studyAll(ctx, stations); err != nil {
+		return 0, err
+	}
+	if stale := r.stations(func(rec record) bool { return rec.Stale }); stale != nil {
+		return r.replay(ctx, stale)
+	}
+	return 0, nil
+}
+
+func (r *Reader) studyAll(ctx context.Context, stations []*store.Station) (err error) {
+	for i := 0; i < len(stations) && err == nil; i++ {
+		if err = ctx.Err(); err == nil {
+			_, err = r.study(stations[i])
+		}
+	}
+	return err
 }
 
 // Prune forgets what was learned of stations that have no history left. Call it after a purge.

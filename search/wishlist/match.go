@@ -46,14 +46,7 @@ func (s *Service) matchPlays(ctx context.Context) {
 
 // match makes the alerts of some plays, and has them on disk before any is shown or sent.
 func (s *Service) match(plays []store.Play) {
-	made := map[*alert]*list{}
-	for i := range plays {
-		if keys := s.keysOf(&plays[i]); keys != nil {
-			s.mu.Lock()
-			s.raise(&plays[i], keys, made)
-			s.mu.Unlock()
-		}
-	}
+	made := s.raiseAll(plays)
 	if len(made) == 0 {
 		return
 	}
@@ -65,6 +58,18 @@ func (s *Service) match(plays []store.Play) {
 		l.announce()
 		s.startSenders(l)
 	}
+}
+
+func (s *Service) raiseAll(plays []store.Play) map[*alert]*list {
+	made := map[*alert]*list{}
+	for i := range plays {
+		if keys := s.keysOf(&plays[i]); keys != nil {
+			s.mu.Lock()
+			s.raise(&plays[i], keys, made)
+			s.mu.Unlock()
+		}
+	}
+	return made
 }
 
 func (s *Service) keysOf(p *store.Play) []string {
