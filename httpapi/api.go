@@ -23,9 +23,11 @@ type Mux interface {
 
 // Config is what the API serves.
 type Config struct {
-	Store     *store.Store
-	Search    *search.Index
-	Version   string
+	Store   *store.Store
+	Search  *search.Index
+	Version string
+	// PublicURL may be empty.
+	PublicURL string
 	Log       *slog.Logger
 	Wishlists *wishlist.Service
 	// Limit paces all requests, and ListLimit the making of wishlists. nil is no limit.
@@ -40,8 +42,8 @@ type server struct {
 }
 
 // Register adds /v1, /healthz and /openapi.json to mux. It takes "/v1/" for every method, so a catch-all on the
-// same mux must be "/", not "GET /".
-func Register(mux Mux, c Config) {
+// same mux must be "/", not "GET /". It returns the routes' document.
+func Register(mux Mux, c Config) *huma.OpenAPI {
 	public := publicMux{mux, http.NewServeMux(), c.Limit}
 	s := &server{
 		Config: c, api: newHuma(public, c.Version),
@@ -62,10 +64,14 @@ func Register(mux Mux, c Config) {
 	route(s, read("/v1/charts/tracks", "chartTracks", "Rank tracks"), s.chartTracks)
 	route(s, read("/v1/charts/artists", "chartArtists", "Rank artists"), s.chartArtists)
 	get(s, "/v1/events", "streamEvents", "Follow plays as server-sent events", s.streamEvents)
+	if base := BasePath(c.PublicURL); base != "" {
+		s.api.OpenAPI().Servers = []*huma.Server{{URL: base}}
+	}
 	s.registerWishlists()
 	get(s, "/healthz", "getHealth", "Check that the server works", s.getHealth)
 	public.HandleFunc("GET /openapi.json", s.openAPIHandler())
 	public.refuseTheRest("/v1", "/v1/", "/healthz", "/openapi.json")
+	return s.api.OpenAPI()
 }
 
 func read(path, id, summary string) huma.Operation {

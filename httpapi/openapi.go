@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"reflect"
 	"slices"
@@ -32,7 +33,7 @@ func completed(doc *huma.OpenAPI) *huma.OpenAPI {
 	schemas := doc.Components.Schemas
 	problem, rows := schemas.Schema(reflect.TypeFor[Problem](), true, ""), schemas.Schema(reflect.TypeFor[list[Row]](), true, "")
 	text := &huma.Schema{Type: huma.TypeString}
-	for _, op := range operations(doc) {
+	for _, op := range Operations(doc) {
 		op.Responses["default"].Content[problemType].Schema = problem
 		switch {
 		case slices.ContainsFunc(op.Parameters, func(p *huma.Param) bool { return p.Name == "cursor" }) && op.Responses["200"].Content == nil:
@@ -48,7 +49,7 @@ func completed(doc *huma.OpenAPI) *huma.OpenAPI {
 	delete(schemas.Map(), "ErrorDetail")
 	// The schemas of requests stay strict, since huma checks bodies against them.
 	strict := map[*huma.Schema]bool{}
-	for _, op := range operations(doc) {
+	for _, op := range Operations(doc) {
 		if op.RequestBody != nil && op.RequestBody.Content["application/json"] != nil {
 			strict[schemas.SchemaFromRef(op.RequestBody.Content["application/json"].Schema.Ref)] = true
 		}
@@ -60,14 +61,16 @@ func completed(doc *huma.OpenAPI) *huma.OpenAPI {
 		if track := schema.Properties["track"]; track != nil && schema.Properties["raw_title"] != nil {
 			nullable := *schemas.SchemaFromRef(track.Ref)
 			nullable.Nullable, nullable.AdditionalProperties, nullable.Description = true, nil, "Null when it is no song."
-			schema.Properties["track"] = &nullable
+			nullable.Title, schema.Properties["track"] = "Track", &nullable
 		}
 	}
 	return doc
 }
 
-func operations(doc *huma.OpenAPI) (list []*huma.Operation) {
-	for _, path := range doc.Paths {
+// Operations lists the routes by their paths.
+func Operations(doc *huma.OpenAPI) (list []*huma.Operation) {
+	for _, name := range slices.Sorted(maps.Keys(doc.Paths)) {
+		path := doc.Paths[name]
 		list = append(list, path.Get, path.Post, path.Patch, path.Delete)
 	}
 	return slices.DeleteFunc(list, func(op *huma.Operation) bool { return op == nil })

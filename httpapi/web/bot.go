@@ -45,9 +45,9 @@ func (s *site) botPage(w http.ResponseWriter, r *http.Request) botView {
 }
 
 func (s *site) bot(w http.ResponseWriter, r *http.Request) {
-	s.render(w, http.StatusOK, s.botPage(w, r))
+	s.render(w, r, http.StatusOK, s.botPage(w, r))
 }
 
-func toBot(w http.ResponseWriter, r *http.Request) {
-	http.Redirect(w, r, (&url.URL{Path: "/bot", RawQuery: r.URL.RawQuery}).String(), http.StatusFound)
+func (s *site) toBot(w http.ResponseWriter, r *http.Request) {
+	http.Redirect(w, r, (&url.URL{Path: s.base + "/bot", RawQuery: r.URL.RawQuery}).String(), http.StatusFound)
 }

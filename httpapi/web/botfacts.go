@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/tuneping/tuneping/httpapi"
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller/policy"
 )
@@ -29,7 +30,8 @@ func botFacts(l *locale, tag language.Tag, in Instance) (facts placeholders, err
 		"Operator": "<bdi>" + text(in.Operator) + "</bdi>",
 		"RDNSName": code(in.RDNSName),
 
-		"IPsLink":          `<a href="/bot/ips.json">/bot/ips.json</a>`,
+		"IPsLink":          `<a href="` + text(httpapi.BasePath(in.PublicURL)) + `/bot/ips.json">/bot/ips.json</a>`,
+		"MusicBrainzLink":  `<a href="https://musicbrainz.org/">MusicBrainz</a>`,
 		"DirectoryLink":    `<a href="https://www.radio-browser.info/">radio-browser.info</a>`,
 		"DirectoryLicence": "CC0",
 		"HTTP":             "HTTP/1.1",

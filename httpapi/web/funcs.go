@@ -2,9 +2,11 @@ package web
 
 import (
 	"cmp"
+	"fmt"
 	"hash/crc32"
 	"html/template"
 	"net/url"
+	"path"
 	"strings"
 	"time"
 	"unicode"
@@ -28,13 +30,20 @@ const (
 // funcs is what templates may call.
 func (s *site) funcs() template.FuncMap {
 	return template.FuncMap{
-		"static":   s.static.path,
+		"base": func() string { return s.base },
+		"static": func(name string) (string, error) {
+			path, err := s.static.path(name)
+			return s.base + path, err
+		},
 		"instance": func() Instance { return s.Instance },
 
 		"number":   func(n int) string { return humanize.Comma(int64(n)) },
 		"number64": humanize.Comma,
 		"count":    count,
 		"country":  countryName,
+		"percent":  func(part float64) string { return fmt.Sprintf("%.0f%%", 100*part) },
+		"sentence": sentence,
+		"host":     host,
 		"mailto":   mailto,
 		"webLink":  webLink,
 		"asQuery":  asQuery,
@@ -49,6 +58,7 @@ func (s *site) funcs() template.FuncMap {
 
 		"stationName": stationName,
 		"stationPath": stationPath,
+		"streamKind":  streamKind,
 		"initial":     initial,
 		"hue":         func(st *store.Station) uint32 { return crc32.ChecksumIEEE([]byte(st.ID)) % hues },
 		"firstTags":   func(st *store.Station) []string { return st.Tags[:min(len(st.Tags), tagsInRow)] },
@@ -65,6 +75,28 @@ func countryName(code string) string {
 		return code
 	}
 	return cmp.Or(display.English.Regions().Name(region), code)
+}
+
+// sentence makes one of an error's text.
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}
+
+func host(raw string) string {
+	u, _ := streamurl.Parse(raw) // it was checked when it was stored
+	return u.Host
+}
+
+// streamKind tells the player what a browser cannot, or may not be able to, play.
+func streamKind(st *store.Station) string {
+	switch ending := strings.ToLower(path.Ext(st.URL.Path())); {
+	case st.HLS || ending == ".m3u8":
+		return "hls"
+	case ending == ".pls" || ending == ".m3u" || ending == ".asx" || ending == ".xspf":
+		return "playlist"
+	}
+	return ""
 }
 
 func mailto(address string) string { return "mailto:" + url.PathEscape(address) }

@@ -1,44 +1,100 @@
 package web
 
 import (
+	"cmp"
+	"maps"
 	"net/http"
+	"slices"
+	"time"
 
 	"github.com/tuneping/tuneping/store"
+	"github.com/tuneping/tuneping/store/streamurl"
 )
 
-const latestOnHome = 15
+const latestOnHome, mostHeardOnHome = 10, 10
 
 type homeView struct {
 	searchForm
-	Summary summary
-	Latest  []store.Play
-	Found   *results // nil without a search
+	Totals    store.Totals
+	Progress  *progress // while the first reads are under way
+	Latest    []store.Play
+	MostHeard []heardOn
+	Found     *results // nil without a search
 }
 
 func (homeView) Page() string { return "home" }
 
-func (s *site) home(w http.ResponseWriter, r *http.Request) {
-	sum, err := s.summaries.get(s.Store)
-	if err != nil {
-		s.fail(w, r, err)
-		return
-	}
-	v := homeView{searchForm: readSearch(r.URL.Query(), sum.countries), Summary: sum}
+// heardOn is a track with the number of streams that have it on air.
+type heardOn struct {
+	Track    *store.Track
+	Stations int
+}
+
+// progress is how far a new instance has come.
+type progress struct {
+	census
+	// Fetching is set until the first list of stations has come, and Stalled where the last try failed.
+	Fetching, Stalled bool
+}
+
+func (s *site) home(r *http.Request) (_ view, err error) {
+	v := homeView{searchForm: s.readSearch(r.URL.Query())}
 	country := v.Countries.Chosen
 	switch {
 	case v.Hint != "":
-		s.render(w, http.StatusBadRequest, v)
-		return
+		return v, nil
 	case v.Query != "":
-		v.Found, err = s.find(v.Query, country)
-	default:
-		v.Latest, _, err = s.newestOnAir(latestOnHome, func(a store.Airing) bool {
-			return a.Track != 0 && (country == "" || a.Station.Country == country)
-		})
+		v.Found, err = s.find(r, v.Query, country)
+		return v, err
 	}
-	if err != nil {
-		s.fail(w, r, err)
-		return
+	v.Totals = s.Store.Totals(time.Now())
+	if v.Progress, err = s.progress(v.Totals); err != nil {
+		return nil, err
 	}
-	s.render(w, http.StatusOK, v)
+	if v.MostHeard, err = s.mostHeard(country); err != nil {
+		return nil, err
+	}
+	v.Latest, _, err = s.newestOnAir(latestOnHome, func(a store.Airing) bool { return a.Track != 0 && (country == "" || a.Station.Country == country) })
+	return v, err
+}
+
+// progress is nil once titles are on air and nine stations in ten have been tried.
+func (s *site) progress(totals store.Totals) (*progress, error) {
+	if totals.OnAir > 0 && 2*totals.OnAir >= totals.Stations {
+		return nil, nil
+	}
+	c, err := s.census.get()
+	if err != nil || totals.OnAir > 0 && 10*c.Tried >= 9*c.Stations {
+		return nil, err
+	}
+	sync, err := s.Store.DirectoryState().Get()
+	fetching := s.Instance.Directory && sync.Synced.IsZero()
+	return &progress{c, fetching, fetching && sync.Problem != ""}, err
+}
+
+func (s *site) mostHeard(country string) (list []heardOn, err error) {
+	// Few tracks are on two stations, so only those have their streams told apart.
+	now, first, streams := time.Now(), map[store.TrackNum]*store.Station{}, map[store.TrackNum]map[streamurl.URL]bool{}
+	s.Store.EachAiring(func(a store.Airing) {
+		if a.Track == 0 || a.Stale(now) || country != "" && a.Station.Country != country {
+			return
+		}
+		switch other := first[a.Track]; {
+		case other == nil:
+			first[a.Track] = a.Station
+		case other.URL == a.Station.URL:
+		case streams[a.Track] == nil:
+			streams[a.Track] = map[streamurl.URL]bool{a.Station.URL: true}
+		default:
+			streams[a.Track][a.Station.URL] = true
+		}
+	})
+	nums := slices.SortedFunc(maps.Keys(streams), func(a, b store.TrackNum) int {
+		return cmp.Or(cmp.Compare(len(streams[b]), len(streams[a])), cmp.Compare(a, b))
+	})
+	tracks, err := s.Store.Tracks(nums[:min(len(nums), mostHeardOnHome)])
+	for _, t := range tracks {
+		list = append(list, heardOn{t, 1 + len(streams[t.Num])})
+	}
+	return list, err
 }

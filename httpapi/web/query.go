@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"unicode/utf8"
@@ -19,7 +20,7 @@ func asQuery(text string) string {
 	return string(runes[:min(len(runes), maxQuery)])
 }
 
-// searchForm is what the two search pages share.
+// searchForm is what the pages with a search or a choice of country share.
 type searchForm struct {
 	Query     string
 	MaxQuery  int
@@ -29,12 +30,20 @@ type searchForm struct {
 }
 
 type countryChoice struct {
-	Codes  []string
-	Chosen string
+	Options []option
+	Chosen  string
 }
 
-func readSearch(query url.Values, countries []string) searchForm {
-	f := searchForm{Query: typed(query.Get("q")), MaxQuery: maxQuery, Countries: countryChoice{Codes: countries}}
+func (f searchForm) status() int {
+	if f.Hint != "" {
+		return http.StatusBadRequest
+	}
+	return http.StatusOK
+}
+
+func (s *site) readSearch(query url.Values) searchForm {
+	countries := s.places.get(s.Store).Countries
+	f := searchForm{Query: typed(query.Get("q")), MaxQuery: maxQuery, Countries: countryChoice{Options: countries}}
 	switch code := strings.ToUpper(typed(query.Get("country"))); {
 	case code == "":
 	case len(code) != 2 || strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "":

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 )
 
@@ -19,12 +21,21 @@ type results struct {
 	Songs     []song
 	Truncated bool
 	// Heard has the newest play of each track that is not among Songs.
-	Heard    []store.Play
+	Heard    []heard
+	Wish     *wishButton // for the words as typed
 	Stations []stationRow
 }
 
 // song is one track, or one title that is no track, on all the stations that are playing it.
-type song struct{ Shown, More []store.Play }
+type song struct {
+	Shown, More []store.Play
+	Wish        *wishButton
+}
+
+type heard struct {
+	*store.Play
+	Wish *wishButton
+}
 
 // Count is the number of stations.
 func (s song) Count() int { return len(s.Shown) + len(s.More) }
@@ -37,13 +48,18 @@ func (s song) has(p store.Play) bool {
 	return first.Track.Num == p.Track.Num
 }
 
-func (s *site) find(text, country string) (*results, error) {
+func (s *site) find(r *http.Request, text, country string) (*results, error) {
 	plays, truncated, err := s.Search.OnAir(search.OnAirQuery{Text: text, Country: country, Limit: playsFound})
 	if err != nil {
 		return nil, err
 	}
-	found := &results{Songs: bySong(plays), Truncated: truncated}
-	if found.Heard, err = s.heardBefore(text, found.Songs); err != nil {
+	found := &results{Songs: bySong(plays), Truncated: truncated, Wish: s.wishButton(r, wishlist.NewWish{Text: text})}
+	for i := range found.Songs {
+		if t := found.Songs[i].Shown[0].Track; t != nil {
+			found.Songs[i].Wish = s.wishButton(r, wishlist.NewWish{TrackID: t.ID})
+		}
+	}
+	if found.Heard, err = s.heardBefore(r, text, country, found.Songs); err != nil {
 		return nil, err
 	}
 	found.Stations, _, err = s.findStations(search.StationQuery{Text: text, Country: country, Limit: stationsFound})
@@ -65,20 +81,26 @@ func bySong(plays []store.Play) (songs []song) {
 	return songs
 }
 
-func (s *site) heardBefore(text string, onAir []song) (heard []store.Play, err error) {
-	tracks, err := s.Search.Tracks(text, tracksFound+len(onAir))
+func (s *site) heardBefore(r *http.Request, text, country string, onAir []song) (list []heard, err error) {
+	depth := tracksFound + len(onAir)
+	if country != "" {
+		depth += 2 * tracksFound
+	}
+	tracks, err := s.Search.Tracks(text, depth)
 	if err != nil {
 		return nil, err
 	}
 	for _, track := range tracks {
-		if len(heard) == tracksFound || slices.ContainsFunc(onAir, func(s song) bool { return s.has(store.Play{Track: track}) }) {
+		if len(list) == tracksFound || slices.ContainsFunc(onAir, func(s song) bool { return s.has(store.Play{Track: track}) }) {
 			continue
 		}
-		page, err := s.Store.TrackPlays(track.Num, store.Window{Limit: 1})
+		last, err := s.Store.LastHeard(track.Num, country)
 		if err != nil {
 			return nil, err
 		}
-		heard = append(heard, page.Plays...)
+		if last != nil && last.Track != nil {
+			list = append(list, heard{last, s.wishButton(r, wishlist.NewWish{TrackID: track.ID})})
+		}
 	}
-	return heard, nil
+	return list, nil
 }

@@ -90,7 +90,7 @@ func (s *site) submit(w http.ResponseWriter, r *http.Request, page *botView, for
 		return
 	}
 	form.Failed = result.status != http.StatusOK
-	s.render(w, result.status, *page)
+	s.render(w, r, result.status, *page)
 }
 
 func (s *site) read(w http.ResponseWriter, r *http.Request, form *formView, act func(formView, string) outcome) outcome {

@@ -1,50 +1,52 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"time"
 
 	"github.com/tuneping/tuneping/store"
 )
 
+const rotationDays, mostPlayedShown = 7, 10
+
 type stationView struct {
 	history
+	Zone    string
 	Station *store.Station
 	Newest  *store.Play // nil before the first title
 	Live    bool
 	// Why there is no title on air.
-	Why string
+	Why      string
+	Moment   moment
+	Rotation store.Rotation
+	// Wishlists is set where the visitor has one or may make one.
+	Wishlists, Followed bool
 }
 
 func (stationView) Page() string { return "station" }
 
-func (s *site) station(w http.ResponseWriter, r *http.Request) {
+func (s *site) station(r *http.Request) (view, error) {
 	st, ok := s.Store.Station(r.PathValue("id"))
 	if !ok {
-		s.notFound(w, r)
-		return
+		return nil, errNotFound
 	}
-	v, err := s.describe(st, r)
-	if err != nil {
-		s.fail(w, r, err)
-		return
+	zone, o := zoneOf(r), s.owner(r)
+	v := stationView{
+		Zone: zone.String(), Station: st, Moment: readMoment(r.URL.Query(), zone),
+		Wishlists: o != nil || !s.Wishlists.VisitorsOff, Followed: o != nil && o.Follows(st.ID),
 	}
-	s.render(w, http.StatusOK, v)
-}
-
-func (s *site) describe(st *store.Station, r *http.Request) (v stationView, err error) {
-	page, err := s.Store.StationPlays(st.Num, window(r))
-	if err != nil {
-		return v, err
-	}
-	v = stationView{history: newHistory(r, page), Station: st}
-	if v.Newest, err = s.newestPlay(st); err != nil {
-		return v, err
-	}
+	var errs [4]error
+	page, err := s.Store.StationPlays(st.Num, v.Moment.narrow(window(r)))
+	errs[0] = v.Moment.find(s.Store, st)
+	v.history = newHistory(r, page, zone, v.Moment.Play)
+	v.Rotation, errs[1] = s.Store.Rotation(st.Num, store.Period{Days: rotationDays, Rolling: true}, mostPlayedShown)
+	v.Newest, errs[2] = s.newestPlay(st)
 	v.Live = v.Newest != nil && !v.Newest.Stale(time.Now())
-	health, _, err := s.Store.StreamHealth().Get(st.URL.String())
+	var health store.Health
+	health, _, errs[3] = s.Store.StreamHealth().Get(st.URL.String())
 	v.Why = whyNoTitle(health.State, v.Newest != nil)
-	return v, err
+	return v, errors.Join(err, errors.Join(errs[:]...))
 }
 
 func (s *site) newestPlay(st *store.Station) (*store.Play, error) {

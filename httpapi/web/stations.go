@@ -12,10 +12,11 @@ const stationsPerPage = 40
 
 type stationsView struct {
 	searchForm
-	Tag   string
-	OnAir bool
-	Rows  []stationRow
-	Pager pager
+	Tag    string
+	OnAir  bool
+	Rows   []stationRow
+	Pager  pager
+	Places *places
 }
 
 func (stationsView) Page() string { return "stations" }
@@ -30,29 +31,19 @@ type stationRow struct {
 	Playing *store.Play // nil unless a title is on air
 }
 
-func (s *site) stations(w http.ResponseWriter, r *http.Request) {
-	sum, err := s.summaries.get(s.Store)
-	if err != nil {
-		s.fail(w, r, err)
-		return
-	}
+func (s *site) stations(r *http.Request) (view, error) {
 	query := r.URL.Query()
-	v := stationsView{searchForm: readSearch(query, sum.countries), Tag: typed(query.Get("tag")), OnAir: query.Get("on_air") == "1"}
+	v := stationsView{searchForm: s.readSearch(query), Tag: typed(query.Get("tag")), OnAir: query.Get("on_air") == "1", Places: s.places.get(s.Store)}
 	if v.Hint != "" {
-		s.render(w, http.StatusBadRequest, v)
-		return
+		return v, nil
 	}
 	q := search.StationQuery{Text: v.Query, Country: v.Countries.Chosen, Tag: v.Tag, Limit: stationsPerPage, Cursor: query.Get("cursor")}
 	if v.OnAir {
 		q.HasNowPlaying = &v.OnAir
 	}
 	rows, next, err := s.findStations(q)
-	if err != nil {
-		s.fail(w, r, err)
-		return
-	}
 	v.Rows, v.Pager = rows, newPager(r.URL, next)
-	s.render(w, http.StatusOK, v)
+	return v, err
 }
 
 func (s *site) findStations(q search.StationQuery) (rows []stationRow, next string, err error) {

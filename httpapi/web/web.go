@@ -10,12 +10,16 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"sync"
 	"time"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/tuneping/tuneping/httpapi"
 	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/search"
+	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 )
 
@@ -28,7 +32,8 @@ type Instance struct {
 	// NextSourceIPs are an announced change of SourceIPs.
 	SourceIPs, NextSourceIPs []netip.Addr
 	Started                  time.Time
-	Demo                     bool
+	// Directory is set where stations are fetched from one.
+	Demo, Directory bool
 }
 
 // RobotsChecker is the poller's part in the self-service on /bot.
@@ -38,24 +43,31 @@ type RobotsChecker interface {
 	RecheckRobots(host string) (origins int)
 }
 
-// Config is what the pages need. Only Log and Limit may be nil.
+// Config is what the pages need. Only Log and the limits may be nil.
 type Config struct {
-	Store    *store.Store
-	Search   *search.Index
-	OptOuts  *optout.List
-	Robots   RobotsChecker
-	Instance Instance
-	Log      *slog.Logger
-	Limit    *visitor.Limit
+	Store            *store.Store
+	Search           *search.Index
+	OptOuts          *optout.List
+	Robots           RobotsChecker
+	Instance         Instance
+	Log              *slog.Logger
+	Wishlists        *wishlist.Service
+	API              *huma.OpenAPI
+	Limit, ListLimit *visitor.Limit
 }
 
 type site struct {
 	Config
-	static    staticFiles
-	pages     map[string]*template.Template
-	locales   locales
-	summaries summaryCache
-	origins   *http.CrossOriginProtection
+	static  staticFiles
+	pages   map[string]*template.Template
+	locales locales
+	base    string // the path under which a proxy serves us, or ""
+	places  placeCache
+	census  kept[census]
+	volume  kept[[]bars]
+	manual  func() docsView
+	seats   *visitor.Seats
+	origins *http.CrossOriginProtection
 	// The forms count apart, so that a flood of one leaves the other open.
 	recheckLimit, requestLimit *formLimit
 }
@@ -67,10 +79,25 @@ func Register(mux httpapi.Mux, c Config) error {
 		return fmt.Errorf("setting up the pages: %w", err)
 	}
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /{$}":           s.limited(s.home),
-		"GET /stations":      s.limited(s.stations),
-		"GET /stations/{id}": s.limited(s.station),
-		"GET /tracks/{id}":   s.limited(s.track),
+		"GET /{$}":                      s.page(s.home),
+		"GET /stations":                 s.page(s.stations),
+		"GET /stations/{id}":            s.page(s.station),
+		"GET /stations/{id}/listen.m3u": s.limited(1, s.playlist),
+		"GET /tracks/{id}":              s.page(s.track),
+		"GET /artists/{id}":             s.page(s.artist),
+		"GET /charts":                   s.page(s.charts),
+		"GET /status":                   s.page(s.status),
+		"GET /docs":                     s.page(s.docs),
+
+		"GET /wishlist":             s.limited(1, s.wishlist),
+		"GET /wishlist/{token}":     s.limited(1, s.openLink),
+		"GET /wishlist/stations":    s.limited(httpapi.ExportCost, s.owned(s.bestStations)),
+		"GET /wishlist/export":      s.limited(1, s.owned(s.export)),
+		"GET /wishlist/events":      s.limited(1, s.alertEvents),
+		"POST /wishlist/{action}":   s.limited(2, s.changeWishlist),
+		"GET /feeds/stations/{id}":  s.limited(1, s.stationFeed),
+		"GET /feeds/wishlist/{key}": s.limited(1, s.wishlistFeed),
+
 		"GET /bot":           s.bot,
 		"POST /bot/recheck":  s.recheck,
 		"POST /bot/opt-out":  s.request,
@@ -79,14 +106,18 @@ func Register(mux httpapi.Mux, c Config) error {
 		"GET /imprint":       s.imprint,
 		"GET /robots.txt":    s.static.named("robots.txt"),
 		"GET /favicon.ico":   s.static.named("icon.svg"),
+		"GET /sw.js":         s.static.named("sw.js"),
+		"GET /manifest.json": s.static.named("manifest.json"),
+		"GET /icon-192.png":  s.static.named("icon-192.png"),
+		"GET /icon-512.png":  s.static.named("icon-512.png"),
 		"GET /static/{file}": s.staticFile,
 		"/":                  s.notFound,
 
 		// A link copied from a log often keeps the User-Agent's closing bracket.
-		"GET /bot)":        toBot,
-		"GET /bot/{$}":     toBot,
-		"GET /bot/recheck": toBot,
-		"GET /bot/opt-out": toBot,
+		"GET /bot)":        s.toBot,
+		"GET /bot/{$}":     s.toBot,
+		"GET /bot/recheck": s.toBot,
+		"GET /bot/opt-out": s.toBot,
 	} {
 		mux.HandleFunc(pattern, secured(handler))
 	}
@@ -94,8 +125,8 @@ func Register(mux httpapi.Mux, c Config) error {
 }
 
 func newSite(c Config) (s *site, err error) {
-	if c.Store == nil || c.Search == nil || c.OptOuts == nil || c.Robots == nil {
-		return nil, errors.New("the store, the index, the exclusion list and the robots.txt checker are all needed")
+	if c.Store == nil || c.Search == nil || c.OptOuts == nil || c.Robots == nil || c.Wishlists == nil || c.API == nil {
+		return nil, errors.New("the store, the index, the exclusion list, the robots.txt checker, the wishlists and the API are all needed")
 	}
 	c.Log = cmp.Or(c.Log, slog.Default())
 	c.Instance.AbuseContact = cmp.Or(c.Instance.AbuseContact, c.Instance.Contact)
@@ -103,6 +134,11 @@ func newSite(c Config) (s *site, err error) {
 		c.Instance.Started = time.Now()
 	}
 	s = &site{Config: c, recheckLimit: newFormLimit(hostPaces()...), requestLimit: newFormLimit()}
+	s.base, s.seats = httpapi.BasePath(c.Instance.PublicURL), visitor.NewSeats(httpapi.MaxStreams, httpapi.MaxStreamsEach)
+	s.manual = sync.OnceValue(func() docsView { return newManual(c.API) })
+	volume := c.Store.NewVolume()
+	s.census.make = func() (census, error) { return takeCensus(c.Store) }
+	s.volume.make = func() ([]bars, error) { return volumeCharts(volume), nil }
 	if s.origins, err = originProtection(c.Instance.PublicURL); err != nil {
 		return nil, err
 	}

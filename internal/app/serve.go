@@ -75,7 +75,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	if err := s.registerPublic(mux, set, started, demo); err != nil {
 		return err
 	}
-	handler, err := httpapi.Wrap(mux)
+	handler, err := httpapi.Wrap(httpapi.Under(httpapi.BasePath(set.PublicURL), mux))
 	if err != nil {
 		return err
 	}
@@ -110,13 +110,13 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 // registerPublic adds everything that is served over TCP.
 func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
 	limit, listLimit := visitor.PerMinute(int(set.RateLimit)), httpapi.NewListLimit()
-	s.registerAPI(mux, set.Version, limit, listLimit)
 	return web.Register(mux, web.Config{
-		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log, Limit: limit,
+		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log, Limit: limit, ListLimit: listLimit,
+		Wishlists: s.wishlists, API: s.registerAPI(mux, set.Config, limit, listLimit),
 		Instance: web.Instance{
 			Version: set.Version, UserAgent: set.wire.UserAgent, PublicURL: set.PublicURL,
 			Contact: set.Contact, AbuseContact: set.AbuseContact, Operator: set.Operator, RDNSName: set.RDNSName,
-			SourceIPs: set.wire.SourceIPs, NextSourceIPs: set.nextSourceIPs, Started: started, Demo: demo,
+			SourceIPs: set.wire.SourceIPs, NextSourceIPs: set.nextSourceIPs, Started: started, Demo: demo, Directory: !set.directory.Off(),
 		},
 	})
 }

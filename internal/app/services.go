@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/tuneping/tuneping/httpapi"
 	"github.com/tuneping/tuneping/httpapi/admin"
 	"github.com/tuneping/tuneping/httpapi/visitor"
@@ -126,18 +128,18 @@ func dataDirError(dir string, err error) error {
 	return fmt.Errorf("cannot open the data directory %s: %w", dir, err)
 }
 
-func (s *services) registerAPI(mux httpapi.Mux, version string, limit, listLimit *visitor.Limit) {
-	httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Wishlists: s.wishlists, Version: version, Log: s.log, Limit: limit, ListLimit: listLimit})
+func (s *services) registerAPI(mux httpapi.Mux, c Config, limit, listLimit *visitor.Limit) *huma.OpenAPI {
+	return httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Wishlists: s.wishlists, Version: c.Version, PublicURL: c.PublicURL, Log: s.log, Limit: limit, ListLimit: listLimit})
 }
 
 // adminHandler is served on the Unix socket or in-process, never over TCP.
 // Both arguments are nil in a lone command.
 func (s *services) adminHandler(set *settings, server *admin.ServerInfo) http.Handler {
-	mux, version, traffic := http.NewServeMux(), "", s.store.Traffic().Get
+	mux, c, traffic := http.NewServeMux(), Config{}, s.store.Traffic().Get
 	if set != nil {
-		version, traffic = set.Version, func() (store.Traffic, error) { return s.poller.Traffic(), nil }
+		c, traffic = set.Config, func() (store.Traffic, error) { return s.poller.Traffic(), nil }
 	}
-	s.registerAPI(mux, version, nil, nil)
+	s.registerAPI(mux, c, nil, nil)
 	admin.Register(mux, admin.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
 		Titles: s.titles, Wishlists: s.wishlists, Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server,

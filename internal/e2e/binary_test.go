@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -163,7 +164,7 @@ func (tp *tuneping) rows(path string) []row {
 	return decode[struct{ Data []row }](tp.t, body).Data
 }
 
-// onAir waits until a search finds the station with that title, read by that method.
+// onAir waits until a search finds the station with that title, read by that method, or by one of "a|b".
 func (tp *tuneping) onAir(query, station, title, method string) row {
 	tp.t.Helper()
 	var found []row
@@ -174,7 +175,7 @@ func (tp *tuneping) onAir(query, station, title, method string) row {
 	}()
 	eventually(tp.t, title+" is on air by "+method, func() bool {
 		found = tp.rows("/v1/now-playing/search?q=" + query)
-		return len(found) == 1 && found[0].Station.ID == station && found[0].RawTitle == title && found[0].Method == method
+		return len(found) == 1 && found[0].Station.ID == station && found[0].RawTitle == title && slices.Contains(strings.Split(method, "|"), found[0].Method)
 	})
 	return found[0]
 }
