@@ -96,6 +96,9 @@ func cutNote(name string) string {
 			break
 		}
 		at += i + len(" - ")
+		if open := strings.LastIndexAny(name[:at], "(["); open >= 0 && closing(name, open) >= at {
+			continue // a note in brackets was read above
+		}
 		end := len(name)
 		for _, stop := range [...]string{" - ", " (", " ["} {
 			if i := strings.Index(name[at:end], stop); i >= 0 {
