@@ -11,18 +11,10 @@ import (
 // maxSong is the longest text, in bytes, that may name a song. It bounds the work that one title can cause.
 const maxSong = 600
 
-const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
+// versionNote is the inside of a bracket that ends a song's name, and never an artist's.
+const versionNote = `[^()]*\b(?:remix|mix|edit|version|remaster(?:ed)?(?: \d+)?)`
 
-var (
-	phone     = regexp.MustCompile(`(\+)?\d(?:[ ./()-]{0,2}\d){8,}`)
-	frequency = regexp.MustCompile(`\b(?:8[7-9]|9\d|10[0-7])[.,]\d\b`)
-	// These match keys. A programme is named by the day it went out, and a clock by the time.
-	dated = regexp.MustCompile(`^(?:\S+ )?(?:\d\d \d\d 20\d\d|20\d\d \d\d \d\d)(?: \d\d \d\d)*$|(?:^|day )` + month + ` \d\d?(?:st|nd|rd|th)? 20\d\d|` +
-		`^(?:mon|tues|wednes|thurs|fri|satur|sun)days? \d+ \d`)
-	clock = regexp.MustCompile(`^\d\d? \d\d (?:\d\d )?[ap]m$`)
-	// recordingNote ends a song's name, and never an artist's.
-	recordingNote = regexp.MustCompile(`(?i)[(\[][^()]*\b(?:remix|mix|edit|version|remaster(?:ed)?(?: \d+)?)[)\]]$`)
-)
+var recordingNote = regexp.MustCompile(`(?i)[(\[]` + versionNote + `[)\]]$`)
 
 func classify(text string, st Station) store.Title {
 	if st.isSlogan(text) {
@@ -64,8 +56,11 @@ func classify(text string, st Station) store.Title {
 	if slices.ContainsFunc(parts, func(p part) bool { return p.has(advert) }) {
 		return sure(store.KindAd)
 	}
-	if len(station.whole) > 8 && strings.Contains(station.whole, squeeze(parts[0].key+parts[1].key)) && (len(parts) == 2 || strings.Contains(station.whole, squeeze(parts[2].key))) {
-		return sure(store.KindStation) // the name, dash and all
+	switch named := station.leads(parts); {
+	case named > 1 && len(parts)-named >= 2:
+		parts = parts[named:]
+	case named > 2 || named == len(parts):
+		return sure(store.KindStation) // the name, dashes and all
 	}
 	signed := station.is(parts[0]) || station.surely(parts[0]) || isSite(parts[len(parts)-1].text)
 	all := len(parts)
@@ -119,33 +114,6 @@ func divided(parts []part, exact bool, st Station, station name) store.Title {
 	return pair(artist, name, exact, station)
 }
 
-// pair decides whether two sides are an artist and a song.
-func pair(artist, name part, exact bool, station name) store.Title {
-	both := part{cues: artist.cues | name.cues}
-	ours, oursLast := station.is(artist), station.is(name)
-	switch {
-	case both.has(advert), artist.has(advertWord), name.has(advertWord) && (ours || artist.has(radio|noArtist)):
-		return sure(store.KindAd)
-	case both.has(message), artist.has(messageWord), name.has(messageWord) && (ours || artist.has(radio)):
-		return sure(store.KindStation)
-	case station.surely(artist), station.surely(name), station.opens(artist), hasSite(artist.text), isSite(name.text), ours && oursLast,
-		ours && name.has(pitch|programme), name.has(pitch|praise) && (artist.has(radio) || frequency.MatchString(artist.text)), oursLast && artist.has(pitch),
-		name.has(radio) && (ours || name.has(pitch|praise)) && station.in(name), strings.Contains(name.text, ".") && station.in(name) && hasSite(name.text),
-		givesPhone(artist), givesPhone(name):
-		return store.Title{Kind: store.KindStation}
-	case both.has(programme), hasDigits(name.key, 3) && dated.MatchString(name.key), startsWithDigit(artist.key) && clock.MatchString(artist.key),
-		artist.key == name.key && hasDigits(name.key, 1), // a cart number in both fields
-		isCode(artist) && isCode(name),
-		name.key == "offline" && (ours || name.text == name.key), artist.text == "" || name.text == "":
-		return store.Title{}
-	}
-	return song(artist, name, exact && artist.key != name.key && !ours)
-}
-
-func isCode(p part) bool {
-	return hasDigits(p.key, 4) && !strings.Contains(p.text, " ") && !isNumber(p.key)
-}
-
 func hasDigits(s string, least int) bool {
 	for i := range len(s) {
 		if '0' <= s[i] && s[i] <= '9' {
@@ -153,13 +121,4 @@ func hasDigits(s string, least int) bool {
 		}
 	}
 	return least <= 0
-}
-
-// givesPhone asks for more than a number, since songs are named after those.
-func givesPhone(p part) bool {
-	if !hasDigits(p.key, 9) {
-		return false
-	}
-	m := phone.FindStringSubmatch(p.text)
-	return m != nil && (m[1] != "" || p.has(contact))
 }

@@ -9,7 +9,7 @@ import (
 
 const (
 	// A bare host name needs a common ending, or "will.i.am" and "R.E.M." would be sites.
-	site = `(?:(?:https?://|www\.)[^\s()\[\]]+|[\pL\d][\pL\d.-]*\.(?:com|net|org|info|biz|fm|ru|ua|de|fr|nl|ch|pl|gr|uk|br|eu|cz|hu|ro|kz|cc)\b(?:/[^\s()\[\]]*)?)`
+	site = `(?:(?:https?://|www\.)[^\s()\[\]]+|[\pL\d][\pL\d.-]*\.(?:com|net|org|info|biz|fm|ru|ua|de|fr|nl|ch|pl|gr|uk|br|eu|cz|hu|ro|kz|cc|bz|lv|tv|au|nz|mx|sk|bg)\b(?:/[^\s()\[\]]*)?)`
 	// ornament sets a station's own words apart from the song.
 	ornament = `(?:\*+|\|+|:+|/+|[<>]{2,}|-+>|[•●►·★@~])`
 )
@@ -24,11 +24,11 @@ var (
 	automationID = regexp.MustCompile(`^(?:\d?[0-9A-Za-z]{1,3}|\d{5,}|-|(?i:id[ :=#]*\d+))$`)
 	notAnID      = regexp.MustCompile(`(?i)^(?:mix|dub|vip|rmx|ep|lp|i{2,3}|iv|(?-i:I)|pt\d|(?:19|20)\d\d)$`)
 	// fileNote tells of the file, not of the song.
-	fileNote = regexp.MustCompile(`(?i)^ ?(?:\d\d?:\d\d(?::\d\d)?|\d{2,3} ?k(?:bps|bits?|b/s)?|\d{2,3} ?bpm|mp3(?:[ _]\d+k?)?|flac|free download|out now|` +
+	fileNote = regexp.MustCompile(`(?i)^ ?(?:\d\d?:\d\d(?::\d\d)?|\d{2,3} ?k|\d{2,3} ?k(?:bps|bits?|b/s)\b.*|cdq|jamendo|\d{2,3} ?bpm|mp3(?:[ _]\d+k?)?|flac|free download|out now|` +
 		`\w+ release|no copyright(?: music)?|(?:cc[ -])?by-(?:nc|sa|nd)[\w .-]*|album ?:.*|automation|requested(?: by .*)?|request) ?$`)
 	extension = regexp.MustCompile(`(?i)\.(?:mp[234]|m4a|aac|ogg|opus|flac|wav|wma|aiff?|webm|vob|flv|avi|mkv)$`)
 	// trackNumber needs a leading zero or a dot, to spare "50 Cent".
-	trackNumber = regexp.MustCompile(`^(?:0\d{0,3}[1-9] ?[._)-][ ._-]*|0[1-9] |0[1-9]\d |\d{1,3}[.)] |[0-9a-f]{12,}[-_])([\pL"'(].*)`)
+	trackNumber = regexp.MustCompile(`^(?:0\d{0,3}[1-9] ?[._)-][ ._-]*|0[1-9] |0[1-9]\d |00[1-6] |\d{1,3}[.)] |[0-9a-f]{12,}[-_])([\pL"'(].*)`)
 	// fileNumber is a track number on a file, unless it counts something, as in "16 Herons".
 	fileNumber = regexp.MustCompile(`^(?:1[1-9] (\pL*[^\PLs] .*)|10 (\pL*[^\PLs] \pL.*)|\d{2,3}[._-](\pL.*))`)
 	anySite    = regexp.MustCompile(`(?i)` + site)
@@ -37,6 +37,8 @@ var (
 	ornaments  = regexp.MustCompile(`^(?:[*|>•●►★~]+ |[*+>]{2,})| ` + ornament + `(?: |$)|: | /| ---+|\|+`)
 	ripSuffix  = regexp.MustCompile(`(?i) (?:official (?:music |lyrics? )?(?:video|audio)(?: hd)?|(?:video|audio) oficial|clip officiel|(?:with |w/ ?)lyrics|lyrics? video|` +
 		`\d{2,3} ?k(?:bps|bit)(?: aac| mp3)?|§ ?\d+)$`)
+	// ordinalWork follows a number that is part of its name, as in "5. Sinfonie".
+	ordinalWork  = regexp.MustCompile(`(?i)^\pL*(?:s[iy][nm](?:f|ph)oni|konzert|sonat|quartett|suite|satz|akt\b|szimf|rhapsodie)`)
 	doubledQuote = regexp.MustCompile(`(\pL)''(\pL)`)
 )
 
@@ -49,7 +51,7 @@ func strip(text string) (clean string, file bool) {
 	}
 	for before := ""; before != text; {
 		before = text
-		text = cutFileNote(text)
+		text = cutFileNote(cutTags(text))
 		if n := len(text); n > 5 && (text[n-4] == '.' || text[n-5] == '.') && extension.MatchString(text) {
 			text, file = text[:strings.LastIndexByte(text, '.')], true
 		}
@@ -68,7 +70,7 @@ func strip(text string) (clean string, file bool) {
 			text = ripSuffix.ReplaceAllString(text, "")
 		}
 	}
-	if strings.Contains(text, "_-_") || strings.Count(text, "_") > 1 && strings.Count(text, " ") <= 2*strings.Count(text, " - ") && (file || hasDash(text)) {
+	if strings.Contains(text, "_-_") || strings.Contains(text, "--") && !strings.Contains(text, " ") || strings.Count(text, "_") > 1 && strings.Count(text, " ") <= 2*strings.Count(text, " - ") && (file || hasDash(text)) {
 		text = OneLine(strings.ReplaceAll(text, "_", " "))
 	}
 	if startsWithDigit(text) {
@@ -93,10 +95,24 @@ func unescape(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, `\'`, "'"), `\"`, `"`)
 }
 
+// cutTags removes an empty last field, and the marks of whoever shared the file: "@handle" and "**name**".
+func cutTags(text string) string {
+	last := lastWord(text)
+	head := strings.TrimSuffix(text, " "+last)
+	tag := last == "-" || len(last) > 4 && (last[0] == '@' || strings.HasPrefix(last, "**") && strings.HasSuffix(last, "**") && strings.Trim(last, "*") != "")
+	if tag && hasDash(strings.TrimRight(head, dashes)) && !NamesVersion(last) && !NamesVersion(lastWord(head)) {
+		return head
+	}
+	return text
+}
+
 func cutFileNote(text string) string {
 	head, note, ok := lastBracket(text)
 	if !ok || head == "" || strings.HasSuffix(head, " -") && !hasDash(strings.TrimSuffix(head, " -")) {
 		return text
+	}
+	if _, before, ok := lastBracket(head); ok && strings.EqualFold(before, note) {
+		return head
 	}
 	if text[len(text)-1] != ')' && (automationID.MatchString(note) && !notAnID.MatchString(note) || isVideoID(note)) || !newPart(note).has(version) && fileNote.MatchString(note) {
 		return head
@@ -119,7 +135,7 @@ func isVideoID(s string) bool {
 }
 
 func endsLikeRip(text string) bool {
-	word := text[strings.LastIndexByte(text, ' ')+1:]
+	word := lastWord(text)
 	for _, end := range [...]string{"video", "audio", "hd", "oficial", "officiel", "lyrics", "kbps", "kbit", "aac", "mp3"} {
 		if len(word) >= len(end) && strings.EqualFold(word[len(word)-len(end):], end) {
 			return true
@@ -152,17 +168,15 @@ func bareArtist(artist string) string {
 	if channel, ok := strings.CutSuffix(artist, "VEVO"); ok && strings.TrimSpace(channel) != "" {
 		return channel
 	}
-	if i := strings.LastIndex(artist, " @"); i > 0 && i+2 < len(artist) && !strings.Contains(artist[i+1:], " ") { // a social media handle
+	if i := strings.LastIndex(artist, " @"); i > 0 && i+2 < len(artist) && !strings.ContainsAny(artist[i+1:], " )") { // a social media handle
 		artist = artist[:i]
 	}
 	return cutTrackNumber(artist)
 }
 
 func bareName(name string) string {
-	name = cutTrackNumber(name)
-	// A playlist's counter can be told from the name only after a note.
-	if head := strings.TrimRight(name, "0123456789"); len(name)-len(head) >= 2 && len(name)-len(head) <= 3 && strings.HasSuffix(head, ") ") && recordingNote.MatchString(head[:len(head)-1]) {
-		name = head
+	if bare := cutTrackNumber(name); bare != name && (name[0] == '0' || !ordinalWork.MatchString(bare)) {
+		name = bare
 	}
 	if inner, rest, ok := quoted(name); ok && (rest == "" || rest[0] == '(' || rest[0] == '[') {
 		return inner + " " + rest

@@ -64,16 +64,12 @@ func TestForms(t *testing.T) {
 }
 
 func TestSongsThatLookLikeDirtStay(t *testing.T) {
-	for _, raw := range []string{
+	checkUnchanged(t, Station{Name: "Ida Marsh Radio"},
 		"Ida Marsh - Thank You for the Music", "Ida Marsh - Radio Nights", "Tern - News", "Ida Marsh - Jingle Bell Boat", "Radio Tern - Kiln",
 		"Ida Marsh - 1-800-555-0199", "Ida Marsh / Tern - Kiln", "Nu:Tern - Kiln", "Tern - Kiln (Oska - Wren Remix)", "Tern - Kiln - Vol. 2", "Tern - Suite - Allegro",
 		"Tern - Best of You - Ports", "Tern - Kiln (Ida Marsh Radio Edit)", "Tern - Live @ the Quay", "*Tern - Kiln", "FM-12 - Kiln", "Tern - Row by Row", "Tern - Kiln -Second Firing-", "Tern - Quay 66",
 		"Рідні Сіті - Її Сон", "Tern - PĂŞUNE",
-	} {
-		if got := Parse(raw, false, Station{Name: "Ida Marsh Radio"}); got.Artist+" - "+got.Name != raw {
-			t.Errorf("%q: got %s", raw, summary(got))
-		}
-	}
+	)
 }
 
 func TestHabits(t *testing.T) {

@@ -12,6 +12,14 @@ import (
 // Setters are the signs that set a prefix or a suffix apart from the song.
 const Setters = " -–—|:*/\\~•·●►<>=+#@"
 
+// These stand among a station's prefixes and suffixes for text that changes with the song.
+const (
+	// Counter is a suffix: a playlist's number after the name.
+	Counter = "<number>"
+	// Album is a part between the artist and the name as a prefix, and a part after the name as a suffix.
+	Album = "<album>"
+)
+
 func (st Station) isSlogan(text string) bool {
 	if len(st.Slogans) == 0 {
 		return false

@@ -1,6 +1,7 @@
 package title
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tuneping/tuneping/search/fold"
@@ -10,12 +11,15 @@ import (
 type name struct {
 	whole string // its key without spaces
 	core  string // the same of its first stretch, without words such as "radio" and "128k"
+
+	unspaced bool // it is written as one word
+	counts   bool // the station has the Counter habit
 }
 
 func newName(st Station) name {
 	text := Repair(st.Name, st)
 	key := fold.Key(text)
-	n := name{whole: squeeze(key)}
+	n := name{whole: squeeze(key), unspaced: text != "" && !strings.Contains(text, " "), counts: slices.Contains(st.Suffixes, Counter)}
 	end := strings.IndexAny(text, "|([,:")
 	if dash := strings.Index(text, " - "); dash >= 0 && (end < 0 || dash < end) {
 		end = dash
@@ -85,91 +89,38 @@ func (n name) in(p part) bool {
 	return len(n.whole) >= 6 && strings.Contains(squeezed, n.whole) || p.has(radio) && len(n.core) >= 3 && strings.Contains(squeezed, n.core)
 }
 
+// leads counts the first parts that together are a stretch of the name.
+func (n name) leads(parts []part) int {
+	if len(n.whole) <= 8 {
+		return 0
+	}
+	var run strings.Builder
+	for i, p := range parts {
+		if run.WriteString(squeeze(p.key)); !strings.Contains(n.whole, run.String()) {
+			return i
+		}
+	}
+	return len(parts)
+}
+
+// runsThrough reports whether the name starts on the left side and goes on into the right one.
+func (n name) runsThrough(left, right part) bool {
+	rest, ok := strings.CutPrefix(n.whole, squeeze(left.key))
+	return ok && len(rest) >= 8 && strings.HasPrefix(squeeze(right.key), rest)
+}
+
+// sharesWord reports whether a telling word of p is in the name.
+func (n name) sharesWord(p part) bool {
+	for word := range strings.SplitSeq(p.key, " ") {
+		if c := core(word); len(c) >= 4 && strings.Contains(n.whole, c) {
+			return true
+		}
+	}
+	return false
+}
+
 // owns reports whether text, set apart from a song, is the station's own.
 func (n name) owns(text string) bool {
 	p := newPart(text)
 	return p.text == "" || !p.has(version) && (n.is(p) || n.opens(p) || len(p.key) >= 8 && strings.HasPrefix(n.whole, squeeze(p.key))) || n.surely(p) || hasSite(text)
-}
-
-// trim removes what the station says round a song, in brackets or beyond an ornament.
-func (n name) trim(text string) string {
-	for {
-		shorter := n.trimOnce(text)
-		if shorter == text {
-			return text
-		}
-		text = strings.TrimSpace(shorter)
-	}
-}
-
-func (n name) trimOnce(text string) string {
-	if head, note, ok := lastBracket(text); ok && head != "" && !strings.HasSuffix(head, " -") && n.owns(note) {
-		return head
-	}
-	if text != "" && (text[0] == '(' || text[0] == '[') {
-		if end := strings.IndexAny(text, ")]"); end > 0 && end+1 < len(text) && !strings.HasPrefix(text[end+1:], " - ") && n.owns(text[1:end]) {
-			return text[end+1:]
-		}
-	}
-	if strings.ContainsAny(text, "*|:/<>@~+") || strings.Contains(text, " ---") || strings.Contains(text, "\xe2") {
-		if shorter := n.trimOrnaments(text); shorter != text {
-			return shorter
-		}
-	}
-	for _, on := range [...]string{" on ", " On ", " ON ", " sur ", " auf ", " op ", " en ", " su ", " na "} {
-		if i := strings.LastIndex(text, on); i > 0 && holdsSong(text[:i]) && !hasDash(text[i:]) {
-			if p := newPart(text[i+len(on):]); n.surely(p) || len(n.whole) > 8 && squeeze(p.key) == n.whole && strings.Contains(p.key, " ") {
-				return text[:i]
-			}
-		}
-	}
-	return text
-}
-
-func (n name) trimOrnaments(text string) string {
-	marks := ornaments.FindAllStringIndex(text, -1)
-	if len(marks) == 0 {
-		return text
-	}
-	head, rest := text[:marks[0][0]], text[marks[0][1]:]
-	ours := n.owns(head) || newPart(head).has(radio) && hasDash(rest)
-	if strings.TrimSpace(text[marks[0][0]:marks[0][1]]) == "/" { // "Ida / Tern - Kiln" on "Radio Ida"
-		ours = n.surely(newPart(head)) || isSite(head)
-	}
-	if ours && !hasDash(head) && (holdsSong(rest) || head == "" || len(marks) > 1) {
-		return rest
-	}
-	last := marks[len(marks)-1]
-	head, rest = text[:last[0]], text[last[1]:]
-	if rest == "" || (holdsSong(head) || len(marks) > 1) && !hasDash(rest) && n.owns(rest) {
-		return head
-	}
-	// What follows a bar after a whole song is an album, a slogan or the next song.
-	for _, mark := range marks {
-		head, sign := text[:mark[0]], strings.TrimSpace(text[mark[0]:mark[1]])
-		if hasDash(head) && (sign[0] == '|' || len(sign) > 1 && sign != "//" && (sign[0] != '-' || !strings.HasPrefix(text[mark[1]:], " "))) {
-			if after := newPart(text[mark[1]:]); !after.has(version) || after.has(pitch|radio) || hasDash(after.text) {
-				return head
-			}
-		}
-	}
-	return text
-}
-
-func holdsSong(text string) bool { return hasDash(text) || strings.Contains(text, " by ") }
-
-// lastBracket parts text from the note in brackets at its end.
-func lastBracket(text string) (head, note string, ok bool) {
-	if text == "" {
-		return "", "", false
-	}
-	kind := strings.IndexByte(")]}", text[len(text)-1])
-	if kind < 0 {
-		return "", "", false
-	}
-	open := strings.LastIndexByte(text, "([{"[kind])
-	if open < 0 {
-		return "", "", false
-	}
-	return strings.TrimSpace(text[:open]), text[open+1 : len(text)-1], true
 }

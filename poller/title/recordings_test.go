@@ -121,7 +121,7 @@ func TestCleanSongsComeThrough(t *testing.T) {
 			harmed++
 		}
 	}
-	if t.Logf("%d of %d came back as another track or none", harmed, all); lines.Err() != nil || harmed >= all/400 {
+	if t.Logf("%d of %d came back as another track or none", harmed, all); lines.Err() != nil || harmed > all/500 {
 		t.Fatal(harmed, lines.Err())
 	}
 }

@@ -90,6 +90,9 @@ func splitProse(text string, st Station) (artist, name string, ok bool) {
 			return strings.TrimRight(text[:i], " :,"), text[i:], true
 		}
 	}
+	if head, inner, ok := strings.Cut(text, " '"); ok && strings.HasSuffix(inner, "'") && startsLikeName(head) && startsLikeName(inner) && !startsWithDigit(inner) && !strings.HasPrefix(inner, "N'") {
+		return head, strings.TrimSuffix(inner, "'"), true
+	}
 	by := " by "
 	if !strings.Contains(text, by) && listed("DE AT CH", strings.ToUpper(st.Country)) {
 		by = " von "
@@ -105,7 +108,7 @@ func splitLoosely(text string, file bool) (left, right string, ok bool) {
 	if m := looseDash.FindStringSubmatch(text); m != nil {
 		return m[1], m[2], true
 	}
-	for _, separator := range [...]string{" | ", " • ", " · ", " ~ ", " :: ", " // ", " / ", " * ", " _ ", " : ", ": ", "~"} {
+	for _, separator := range [...]string{" | ", " • ", " · ", " ~ ", " :: ", " // ", " / ", " * ", " # ", " _ ", " : ", ": ", "~"} {
 		if left, right, ok = strings.Cut(text, separator); ok {
 			if len(separator) > 2 && separator != " / " {
 				right, _, _ = strings.Cut(right, separator) // an album follows

@@ -101,14 +101,14 @@ func TestAnyBytesGiveASoundTitle(t *testing.T) {
 	pieces := []string{
 		" - ", " - ", "-", " ", "a", "Bc", "07", "[x1]", ".mp3", " | ", " * ", "www.a.com", "Harbour FM", "&#10;", "&#x202e;", "\u2028", "\u0301",
 		"\xe9", "\xd2\xf3", "Ã©", "\x85", "\x00", "!", "_-_", `text="`, `"`,
-		"(", ")", "~", "*", ": ", " by ", "<title>", " feat. ", "Radio Edit", " on ", "/", "“", "%20",
+		"(", ")", "~", "*", ": ", " by ", "<title>", " feat. ", "Radio Edit", " on ", "/", "“", "%20", " 143", " Radio", " @abcd", " '", "'", "0",
 	}
 	for range 10000 {
 		var raw strings.Builder
 		for range random.IntN(9) {
 			raw.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		checkSound(t, raw.String(), Station{Name: "Harbour FM", TitleFirst: random.IntN(2) == 0, Prefixes: []string{"a"}, Suffixes: []string{"bc"}, Country: codePages[random.IntN(len(codePages))].countries[:2]})
+		checkSound(t, raw.String(), Station{Name: "Harbour FM", TitleFirst: random.IntN(2) == 0, Prefixes: []string{"a", Album}, Suffixes: []string{"bc", Counter}, Country: codePages[random.IntN(len(codePages))].countries[:2]})
 		if !Same(raw.String(), asLatin1(raw.String())) {
 			t.Fatalf("%q differs from itself on a status page", raw.String())
 		}

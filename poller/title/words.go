@@ -34,7 +34,7 @@ const (
 var wholeParts = vocabulary(map[cue]string{
 	advertWord: `ad, ads, advert, adverts, advertisement, advertisements, advertising, advertiser, commercial, commercials, spot, spots, sponsor,
 		werbung, pub, publi, publicite, publicidad, publicidade, pubblicita, reclame, reclama, reclamy, reklam, reklama, reklamy, reklame, reklamlar,
-		comercial, comerciales, comerciais, anuncio, anuncios, propaganda, tanda, mainos, mainokset, iklan, publicitate, реклама, διαφημισεισ, διαφημιση, 广告, 廣告, 광고`,
+		comercial, comerciales, comerciais, anuncio, anuncios, tanda, mainos, mainokset, iklan, publicitate, реклама, διαφημισεισ, διαφημιση, 广告, 廣告, 광고`,
 	messageWord: `id, ids, ident, idents, liner, liners, promo, promos, bumper, sweep, imaging, img, psa, id psa, toth, toh, voice track, voicetrack, vt,
 		announcement, announcements, non music, on air, vinheta, cuna, separador, continuidad, identificacion, identificacao, indicatif, indicativo, sigla, stacco, habillage, отбивка, заставка, анонс,
 		news, the news, local news, world news, news update, news and weather, weather, weather forecast, traffic report, traffic and weather,
@@ -44,9 +44,11 @@ var wholeParts = vocabulary(map[cue]string{
 	noArtist: `?, unknown, unknown artist, unknown author, no artist, artist, artist name, various, various artists, various artist, va, v a, varios, varios artistas,
 		verschiedene interpreten, artistes divers, artisti vari, artiste inconnu, artista desconocido, artista desconhecido, interprete desconocido, artista sconosciuto,
 		inconnu, desconocido, desconhecido, sconosciuto, unbekannt, unbekannter interpret, unbekannter kunstler, onbekend, onbekende artiest, nieznany, nieznany wykonawca,
-		неизвестен, неизвестный исполнитель, невідомий виконавець, null, undefined, n a, untitled artist, airtime, libretime, azuracast, autodj, auto dj, radionomy, automation, emission, sendung, programa, programma,
+		неизвестен, неизвестный исполнитель, невідомий виконавець, αγνωστο, αγνωστοσ, αγνωστοσ καλλιτεχνησ, ismeretlen, ismeretlen eloado, bilinmeyen sanatci, neznamy interpret,
+		okand artist, ukendt kunstner, ukjent artist, tuntematon esittaja, artist necunoscut, nepoznat izvodac, 未知艺术家, 不明なアーティスト, scanning,
+		 null, undefined, n a, untitled artist, airtime, libretime, azuracast, autodj, auto dj, radionomy, automation, emission, sendung, programa, programma,
 		now playing, now live, live stream, livestream, live broadcast, stream, track, audiotrack, audio track`,
-	noName: `unknown title, unknown track, no title, null, undefined, station offline, stream offline, default user, song title, youtube, live stream, livestream, autodj`,
+	noName: `unknown, unknown title, unknown track, no title, null, undefined, station offline, stream offline, default user, song title, youtube, live stream, livestream, autodj`,
 })
 
 // phrases holds what counts anywhere in a part.
@@ -61,19 +63,22 @@ var phrases = byFirstWord(vocabulary(map[cue]string{
 		youre listening to, you are listening to, your listening to, thanks for listening, thank you for listening, thanks for tuning, stay tuned to, luistert naar, vous ecoutez,
 		sie horen, estas escuchando, voce esta ouvindo, stai ascoltando, state ascoltando, вы слушаете, слухаєте,
 		visit our, visit us, check our, our site, our website, follow us on, like us on, find us on, download our, our app, online requests, contattaci, siguenos, suivez nous, retrouvez nous,
+		voice drop, dj drop, artist drop, news bed, music bed, show opener, news opener, programmhinweis, programmhinweise,
 		info goes here, your station name, your slogan, temporarily unavailable, технический перерыв, flash info, flash infos, meteo nationale, news bulletin, news report, newsreport, news headlines,
 		sky news, bbc news, fox news, npr news, cnn news, abc news, cbs news, anp nieuws, nos journaal, degrees f, degrees c, with a low around, with a high near`,
-	pitch: `hits, non stop, nonstop, 24 7, 24h, 24hours, superstation, playlist, variety, favorites, favourites, classics, oldies, commercial free, music mix,
+	pitch: `hits, non stop, nonstop, 24 7, 24h, 24hours, superstation, playlist, variety, favorites, favourites, classics, oldies, commercial free, music mix, new music, music only,
 		60s, 70s, 80s, 90s, sender, tubes, exitos, sucessos, successi, przeboje, хиты`,
 	praise: `hit, best, great, greatest, more, home of, music, station, sound, sounds, online, musik, beste, besten, mehr, dein, deine, muziek, musique, meilleur, meilleure,
 		musica, mejor, mejores, melhor, muzyka, muzica, музыка, лучшая, эфир`,
 	contact:   `call, line, text, sms, whatsapp, viber, tel, phone, hotline, studio, telefon, telefono, telefone, bel, llama, llamanos, ligue, appelez, тел`,
 	programme: `podcast, hour 1, hour 2, hour 3, hour 4, radio show, radioshow, breakfast show, morning show`,
-	album: `greatest hits, very best, anthology, collection, compilation, vol, volume, disc, cd1, cd2, cd 1, cd 2, hits of, top 100, top 40, the essential, the complete,
+	album: `greatest hits, very best, anthology, collection, compilation, compilations, box set, boxset, symphonies, concertos, sonatas, the definitive, the ultimate, the singles,
+		anniversary edition, expanded edition, special edition, thats what i call, grandes exitos, lo mejor de, das beste, cd1, cd2, cd 1, cd 2, hits of, top 100, top 40, the essential, the complete,
 		deluxe edition, deluxe version, series, original soundtrack, game soundtrack, picture soundtrack, ost`,
 	label: `records, recordings, entertainment, music group`,
 	version: `live, remix, rmx, mix, edit, version, remaster, remastered, acoustic, instrumental, unplugged, dub, demo, mono, stereo, single, extended, rework, bootleg, vip, mixed,
-		from, part, pt, reprise, ao vivo, en vivo, en directo, session, sessions, feat, ft, featuring, bonus`,
+		from, part, pt, reprise, ao vivo, en vivo, en directo, session, sessions, feat, ft, featuring, bonus,
+		re work, reworks, mashup, mash up, sped up, slowed, karaoke, acapella, a cappella, acustica, acustico, versao, versione, ver`,
 }))
 
 func vocabulary(lists map[cue]string) map[string]cue {
@@ -154,6 +159,11 @@ func wordCues(before, word, after string) cue {
 		return message
 	case before == "" && next != "" && (word == "pubblicita" || word == "publicidad" || word == "publicidade" || word == "werbung"):
 		return advertWord
+	case (bare == "vol" || bare == "volume" || bare == "disc") && (bare != word || isNumeral(next)):
+		return album
+	case instalments[bare] && (bare != word && len(word)-len(bare) > 1 || isNumber(next) && len(next) < 4), bare == "chapter" && strings.HasPrefix(next, "0"),
+		word == "show" && before != "" && isNumber(next) && len(next) == 3:
+		return programme
 	case word == "best" && next == "of":
 		if whose, _, _ := strings.Cut(strings.TrimPrefix(after, "of "), " "); !slices.Contains([]string{"you", "me", "my", "us", "both", "times", "friends"}, whose) {
 			return album
@@ -167,6 +177,12 @@ func wordCues(before, word, after string) cue {
 		return radio
 	}
 	return 0
+}
+
+var instalments = wordSet(`episode ep episodio folge aflevering odcinek puntata sendung выпуск`)
+
+func isNumeral(word string) bool {
+	return isNumber(word) || word != "" && strings.Trim(word, "ivx") == "" || word == "one" || word == "two" || word == "three"
 }
 
 func isRadio(word string) bool {
