@@ -2,7 +2,9 @@ package learn
 
 import (
 	"context"
+	"fmt"
 	"reflect"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -43,6 +45,12 @@ func TestWhatIsLearned(t *testing.T) {
 		"prefix with no sign":          {wrapped("You hear ", ""), 1, store.Habits{Prefixes: []string{"You hear"}}},
 		"suffix before an id":          {wrapped("", " - Wet Feet - All Day [1xQ]"), 0, store.Habits{Suffixes: []string{"Wet Feet - All Day"}}},
 		"both":                         {wrapped("[Quay] ", " (wet feet)"), 0, store.Habits{Prefixes: []string{"[Quay]"}, Suffixes: []string{"(wet feet)"}}},
+		"album last, as others show":   {func(i int) string { return ordinary(i) + " - " + word(i) + " Ports" }, 1, store.Habits{Suffixes: []string{"<album>"}}},
+		"album last, as repeats show":  {func(i int) string { return artist(i%20) + " - " + song(i) + " - Ports " + word(i%20) }, 0, store.Habits{Suffixes: []string{"<album>"}}},
+		"album before the name":        {func(i int) string { return artist(i) + " - " + word(i) + " Ports - " + song(i) }, 1, store.Habits{Prefixes: []string{"<album>"}}},
+		"counter": {func(i int) string {
+			return ordinary(i) + strings.Repeat(" for You", i%2) + fmt.Sprint(" ", 3+i)
+		}, 0, store.Habits{Suffixes: []string{"<number>"}}},
 		"suffix and title first": {
 			func(i int) string { return repertoire(i) + " - Wet Feet" }, 0, store.Habits{TitleFirst: true, Suffixes: []string{"Wet Feet"}},
 		},

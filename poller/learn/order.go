@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/tuneping/tuneping/poller/title"
-	"github.com/tuneping/tuneping/search/fold"
 	"github.com/tuneping/tuneping/store"
 )
 
@@ -46,7 +45,7 @@ func (r *Reader) order(st *store.Station, songs []*heard, plain title.Station) o
 		}
 		seen[key] = true
 		both = append(both, readings{h.title, swapped})
-		if left, right := readsAsSong(swapped.Name), readsAsSong(h.title.Name); left && !right {
+		if left, right := title.ReadsAsSong(swapped.Name), title.ReadsAsSong(h.title.Name); left && !right {
 			worded[titleFirst][swapped.NameKey] = true
 		} else if right && !left {
 			worded[artistFirst][h.title.NameKey] = true
@@ -119,16 +118,4 @@ func (r *Reader) majority(st *store.Station, both []readings, wording order) ord
 		}
 	}
 	return votes.winner(max(least, asked/2), 4)
-}
-
-// readsAsSong looks for words that songs have and the names of artists seldom do.
-func readsAsSong(text string) bool {
-	for word := range strings.SplitSeq(fold.Key(text), " ") {
-		switch word {
-		case "i", "im", "you", "your", "youre", "me", "my", "we", "it", "its", "is", "be", "dont", "cant", "to", "in", "on", "for", "this", "that", "what", "love", "christmas",
-			"remix", "mix", "ich", "du", "dich", "mich", "nicht", "je", "moi", "toi", "pas", "que", "te", "mi", "tu", "amor", "eu", "nao", "я", "ты", "не":
-			return true
-		}
-	}
-	return false
 }

@@ -54,6 +54,16 @@ func (r *Reader) study(st *store.Station) (plays int, err error) {
 		learned.Prefixes, plain = extend(learned.Prefixes, prefix), atStart.added(plain, prefix)
 		titles = reread(titles, plain)
 	}
+	if counts(titles) {
+		learned.Suffixes, plain = extend(learned.Suffixes, title.Counter), atEnd.added(plain, title.Counter)
+		titles = reread(titles, plain)
+	}
+	switch e, found := r.album(titles, plain); {
+	case found && e == atEnd:
+		learned.Suffixes = extend(learned.Suffixes, title.Album)
+	case found:
+		learned.Prefixes = extend(learned.Prefixes, title.Album)
+	}
 	if order := r.order(st, titles, plain); order != unsure {
 		learned.TitleFirst = order == titleFirst
 	}
