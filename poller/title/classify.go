@@ -28,7 +28,7 @@ func classify(text string, st Station) store.Title {
 		return store.Title{}
 	}
 	if strings.Contains(text, ":") {
-		if strings.Contains(text, "Advert:") {
+		if strings.Contains(text, "Advert:") || strings.Contains(text, "[ADV]:") {
 			return sure(store.KindAd)
 		}
 		if upNext.MatchString(text) {
@@ -59,7 +59,7 @@ func classify(text string, st Station) store.Title {
 	switch named := station.leads(parts); {
 	case named > 1 && len(parts)-named >= 2:
 		parts = parts[named:]
-	case named > 2 || named == len(parts):
+	case named > 2 || named == len(parts) || named == 2 && !parts[0].has(radio) && squeeze(parts[0].key+parts[1].key) == station.whole:
 		return sure(store.KindStation) // the name, dashes and all
 	}
 	signed := station.is(parts[0]) || station.surely(parts[0]) || isSite(parts[len(parts)-1].text)

@@ -25,7 +25,7 @@ var (
 	notAnID      = regexp.MustCompile(`(?i)^(?:mix|dub|vip|rmx|ep|lp|i{2,3}|iv|(?-i:I)|pt\d|(?:19|20)\d\d)$`)
 	// fileNote tells of the file, not of the song.
 	fileNote = regexp.MustCompile(`(?i)^ ?(?:\d\d?:\d\d(?::\d\d)?|\d{2,3} ?k|\d{2,3} ?k(?:bps|bits?|b/s)\b.*|cdq|jamendo|\d{2,3} ?bpm|mp3(?:[ _]\d+k?)?|flac|free download|out now|` +
-		`\w+ release|no copyright(?: music)?|(?:cc[ -])?by-(?:nc|sa|nd)[\w .-]*|album ?:.*|automation|requested(?: by .*)?|request) ?$`)
+		`\w+ release|no copyright(?: music)?|(?:cc[ -])?by-(?:nc|sa|nd)[\w .-]*|album ?:.*|automation|replay|rerun|rediffusion|wiederholung|herhaling|requested(?: by .*)?|request) ?$`)
 	extension = regexp.MustCompile(`(?i)\.(?:mp[234]|m4a|aac|ogg|opus|flac|wav|wma|aiff?|webm|vob|flv|avi|mkv)$`)
 	// trackNumber needs a leading zero or a dot, to spare "50 Cent".
 	trackNumber = regexp.MustCompile(`^(?:0\d{0,3}[1-9] ?[._)-][ ._-]*|0[1-9] |0[1-9]\d |00[1-6] |\d{1,3}[.)] |[0-9a-f]{12,}[-_])([\pL"'(].*)`)
@@ -78,6 +78,9 @@ func strip(text string) (clean string, file bool) {
 			text = fileNumber.ReplaceAllString(text, "$1$2$3")
 		}
 		text = cutTrackNumber(text)
+	}
+	if file { // a compilation's file
+		text = strings.TrimPrefix(text, "va-")
 	}
 	return strings.TrimSpace(text), file
 }

@@ -61,5 +61,12 @@ func TestIdentsAndProgrammes(t *testing.T) {
 			"Quay Police - 460.1250", "Ismeretlen előadó - Kiln", "Tern - Unknown",
 		},
 	})
+	checkAll(t, Station{Name: "Wet Feet Quay"}, map[string][]string{
+		"station":             {"Wet Feet - Quay - all day long", "QUY91.5 - The Tide", "TernFM - Dusk 2"},
+		"ad":                  {"Quay - [ADV]: New tyres"},
+		"unknown":             {"RadioBOSS - Broadcast", "Tern - stream"},
+		"Ida Marsh|Slow Boat": {"Ida Marsh - Slow Boat (WFQ)", "Ida Marsh - Slow Boat [Replay]", "Ida Marsh - Slow Boat Single Version 1988"},
+		"ida marsh|slow boat": {"04-va-ida_marsh-slow_boat.mp3"},
+	})
 	checkAll(t, Station{Name: "Quayside"}, map[string][]string{"station": {"Quayside - Wet feet all day!", "Quayside - quaysideV2"}})
 }

@@ -12,6 +12,8 @@ type name struct {
 	whole string // its key without spaces
 	core  string // the same of its first stretch, without words such as "radio" and "128k"
 
+	initials string // in capitals, where it has three words or more
+
 	unspaced bool // it is written as one word
 	counts   bool // the station has the Counter habit
 }
@@ -20,6 +22,14 @@ func newName(st Station) name {
 	text := Repair(st.Name, st)
 	key := fold.Key(text)
 	n := name{whole: squeeze(key), unspaced: text != "" && !strings.Contains(text, " "), counts: slices.Contains(st.Suffixes, Counter)}
+	if wordCount(key) >= 3 {
+		var room [16]byte
+		letters := room[:0]
+		for word := range strings.SplitSeq(key, " ") {
+			letters = append(letters, word[0])
+		}
+		n.initials = strings.ToUpper(string(letters))
+	}
 	end := strings.IndexAny(text, "|([,:")
 	if dash := strings.Index(text, " - "); dash >= 0 && (end < 0 || dash < end) {
 		end = dash
@@ -122,5 +132,5 @@ func (n name) sharesWord(p part) bool {
 // owns reports whether text, set apart from a song, is the station's own.
 func (n name) owns(text string) bool {
 	p := newPart(text)
-	return p.text == "" || !p.has(version) && (n.is(p) || n.opens(p) || len(p.key) >= 8 && strings.HasPrefix(n.whole, squeeze(p.key))) || n.surely(p) || hasSite(text)
+	return p.text == "" || !p.has(version) && (n.is(p) || p.text == n.initials || n.opens(p) || len(p.key) >= 8 && strings.HasPrefix(n.whole, squeeze(p.key))) || n.surely(p) || hasSite(text)
 }

@@ -12,7 +12,8 @@ const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
 
 var (
 	phone     = regexp.MustCompile(`(\+)?\d(?:[ ./()-]{0,2}\d){8,}`)
-	frequency = regexp.MustCompile(`\b(?:8[7-9]|9\d|10[0-7])[.,]\d\b`)
+	frequency = regexp.MustCompile(`(?:^|[^\d.])(?:8[7-9]|9\d|10[0-7])[.,]\d\b`)
+	gluedFM   = regexp.MustCompile(`^\pL*\p{Ll}FM$`)
 	// channel is what a scanner is tuned to.
 	channel = regexp.MustCompile(`^\d{3}\.\d{3,5}\b`)
 	// These match keys. A programme is named by the day it went out, and a clock by the time.
@@ -77,7 +78,7 @@ func isBroadcaster(p part, station name) bool {
 		return false
 	}
 	inside := wordCount(p.key) == 3 && isRadio(lastWord(strings.TrimSuffix(p.key, " "+lastWord(p.key))))
-	return p.key == "radio" || inside || wordCount(p.key) > 3 || station.sharesWord(p)
+	return p.key == "radio" || inside || gluedFM.MatchString(p.text) || wordCount(p.key) > 3 || station.sharesWord(p)
 }
 
 // isProgramme knows a show by its words or its date. The date of a concert is marked as live, or stands in brackets.
@@ -99,7 +100,7 @@ func isFiller(artist, name part, ours bool) bool {
 	doubled := artist.key == name.key && (hasDigits(name.key, 1) || wordCount(name.key) >= 3 && name.has(pitch|praise|radio))
 	return doubled || artist.text == "" || name.text == "" || isCode(artist) && isCode(name) ||
 		startsWithDigit(artist.key) && clock.MatchString(artist.key) || startsWithDigit(name.text) && channel.MatchString(name.text) ||
-		name.key == "offline" && (ours || name.text == name.key)
+		(name.key == "offline" || name.key == "stream") && (ours || name.text == name.key)
 }
 
 func isCode(p part) bool {

@@ -46,7 +46,7 @@ var wholeParts = vocabulary(map[cue]string{
 		inconnu, desconocido, desconhecido, sconosciuto, unbekannt, unbekannter interpret, unbekannter kunstler, onbekend, onbekende artiest, nieznany, nieznany wykonawca,
 		неизвестен, неизвестный исполнитель, невідомий виконавець, αγνωστο, αγνωστοσ, αγνωστοσ καλλιτεχνησ, ismeretlen, ismeretlen eloado, bilinmeyen sanatci, neznamy interpret,
 		okand artist, ukendt kunstner, ukjent artist, tuntematon esittaja, artist necunoscut, nepoznat izvodac, 未知艺术家, 不明なアーティスト, scanning,
-		 null, undefined, n a, untitled artist, airtime, libretime, azuracast, autodj, auto dj, radionomy, automation, emission, sendung, programa, programma,
+		 null, undefined, n a, untitled artist, airtime, libretime, azuracast, radiologik, radioboss, mairlist, zararadio, sam broadcaster, autodj, auto dj, radionomy, automation, emission, sendung, programa, programma,
 		now playing, now live, live stream, livestream, live broadcast, stream, track, audiotrack, audio track`,
 	noName: `unknown, unknown title, unknown track, no title, null, undefined, station offline, stream offline, default user, song title, youtube, live stream, livestream, autodj`,
 })

@@ -111,10 +111,14 @@ func cutNote(name string) string {
 			return name[:at] + kept + name[end:]
 		}
 	}
+	undated := name
+	if at := strings.LastIndexByte(name, ' '); at > 0 && isYear(name[at+1:]) {
+		undated = name[:at]
+	}
 	for _, note := range [...]string{" radio edit", " radio version", " album version", " single version", " original mix", " remastered"} {
 		// "Song - Tern Radio Edit" is Tern's version.
-		if hasSuffix(name, note) && !strings.ContainsAny(name, "-([") {
-			return name[:len(name)-len(note)]
+		if hasSuffix(undated, note) && !strings.ContainsAny(name, "-([") {
+			return undated[:len(undated)-len(note)]
 		}
 	}
 	return name
