@@ -38,7 +38,11 @@ func newBars(title string, plays []int, label, tick func(i int) string) bars {
 	return b
 }
 
+// dayBars leaves out the empty days before the first play, but shows a week at least.
 func dayBars(days []store.DayPlays) bars {
+	for len(days) > 7 && days[0].Plays == 0 {
+		days = days[1:]
+	}
 	plays := make([]int, len(days))
 	for i, d := range days {
 		plays[i] = d.Plays

@@ -33,7 +33,7 @@ func TestBotPageGivesTheWaysOutFirstAndThenTheRest(t *testing.T) {
 		p.first("#requests").says("/robots.txt", "Icy-MetaData: 1", "HLS", "?mount=", "/status-json.xsl", "laut.fm", "FIN")
 		p.first("#contacts").linksTo("mailto:radio@tunes.example", "mailto:abuse@tunes.example", "/privacy", "/imprint")
 		p.first("#changes").says("1.2.3")
-		p.omits("MusicBrainz", "{{", "<no value>")
+		p.omits("{{", "<no value>")
 	}
 }
 
@@ -112,7 +112,7 @@ func TestAnInstanceWithoutDetailsSaysSo(t *testing.T) {
 
 func TestPrivacyAndImprintHaveTheInstancesDetails(t *testing.T) {
 	w := newWorld(t)
-	w.get("/privacy").ok().says("no cookies", "30 days after it is settled", "7 days", "30 days", "Example Radio Club").
+	w.get("/privacy").ok().says("one cookie", "30 days after it is settled", "7 days", "30 days", "Example Radio Club").
 		linksTo("mailto:radio@tunes.example")
 	w.get("/imprint").ok().says("Example Radio Club", "https://tunes.example", "1.2.3").
 		linksTo("mailto:radio@tunes.example", "mailto:abuse@tunes.example")

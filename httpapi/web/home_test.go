@@ -40,9 +40,9 @@ func TestHomeShowsTheNewestSongsOnAir(t *testing.T) {
 	w.read(w.add(store.Details{ID: "ads"}), store.Title{Raw: "Buy soap", Text: "Buy soap", Kind: store.KindAd}, time.Now())
 	w.hear(w.add(store.Details{ID: "old", Country: "JP"}), "Band - Long Over", time.Hour)
 
-	rows := w.get("/").ok().omits("Buy soap", "Long Over").all(".row")
-	if len(rows) != 15 {
-		t.Fatalf("%d rows, want 15", len(rows))
+	rows := w.get("/").ok().omits("Buy soap", "Long Over").first("ol").all(".row")
+	if len(rows) != 10 {
+		t.Fatalf("%d rows, want 10", len(rows))
 	}
 	for i, row := range rows {
 		row.says(fmt.Sprintf("Song %02d", i))
@@ -72,7 +72,8 @@ func TestSearchPutsStationsOnAirFirstGroupedBySong(t *testing.T) {
 	sections[1].says("Heard before", "Old Harbour", "last heard 3 minutes ago on Alpha FM", "1 play").omits("Night Train")
 
 	w.get("/?q=night+train&country=it").ok().says("1 station", "Alpha FM").omits("Station 0")
-	w.get("/?q=night+train&country=DE").ok().says("No station in Germany is playing that", "all countries", "Night Train")
+	w.get("/?q=night+train&country=DE").ok().says("No station that we read in Germany has played it", "Search all countries")
+	w.get("/?q=old+harbour&country=IT").ok().says("No station in Italy is playing that", "Heard before · Italy", "Old Harbour")
 	w.get("/?q=alpha+fm").ok().first("#results").says("Stations", "Alpha FM", "Night Train").omits("On air now")
 	w.get("/?q=zzyzx").ok().says("Nothing found for “zzyzx”")
 }

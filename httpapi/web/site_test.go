@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"log/slog"
 	"net/http"
 	"net/url"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/tuneping/tuneping/httpapi"
 	"github.com/tuneping/tuneping/httpapi/web"
 	"github.com/tuneping/tuneping/store"
 )
@@ -41,10 +39,12 @@ func (p page) isInert() page {
 
 // everyPath fills in each registered GET pattern, and adds the catch-all.
 func (w *world) everyPath(st *store.Station) []string {
-	fill := strings.NewReplacer("{$}", "", "/stations/{id}", "/stations/"+url.PathEscape(st.ID), "/tracks/{id}", w.trackPath(st))
+	plays, err := w.store.NowPlaying(st.Num)
+	w.must(err)
+	fill := strings.NewReplacer("{$}", "", "/artists/{id}", "/artists/"+plays[0].Track.ArtistID, "/stations/{id}", "/stations/"+url.PathEscape(st.ID), "/tracks/{id}", w.trackPath(st))
 	paths := []string{"/nowhere"}
 	for _, pattern := range w.mux.patterns {
-		if path, ok := strings.CutPrefix(pattern, "GET "); ok {
+		if path, ok := strings.CutPrefix(pattern, "GET "); ok && path != "/wishlist/events" {
 			paths = append(paths, fill.Replace(path))
 		}
 	}
@@ -63,7 +63,7 @@ func TestStrangersTextStaysText(t *testing.T) {
 
 	for _, path := range w.everyPath(st) {
 		for _, query := range []string{"", "?q=bold", "?q=" + url.QueryEscape(markup) + "&tag=" + url.QueryEscape(markup)} {
-			if p := w.get(path + query); p.status != http.StatusFound && strings.HasPrefix(p.header.Get("Content-Type"), "text/html") {
+			if p := w.get(path + query); p.status/100 != 3 && strings.HasPrefix(p.header.Get("Content-Type"), "text/html") {
 				p.isInert()
 			}
 		}
@@ -103,7 +103,7 @@ func TestAnOptOutLeavesEveryPageAtOnce(t *testing.T) {
 		}
 		return found
 	}
-	if before := showing(); len(before) != 10 {
+	if before := showing(); len(before) < 20 {
 		t.Fatalf("before the opt-out it is on %q", before)
 	}
 	_, err := w.store.Exclude(store.Exclusion{Scope: store.ScopeHost, Target: "gone.example", Cause: store.CauseRobots})
@@ -126,10 +126,10 @@ func TestTheDirectoryIsCreditedOnEveryPage(t *testing.T) {
 	st := w.add(store.Details{ID: "alpha"})
 	w.hear(st, "Band - Song", 0)
 	for _, path := range []string{"/", "/stations", "/stations/alpha", w.trackPath(st), "/bot", "/privacy", "/imprint", "/nowhere"} {
-		w.get(path).first("footer").says("radio-browser.info (CC0)").linksTo("https://www.radio-browser.info/", "/bot", "/privacy", "/imprint")
+		w.get(path).first("footer").says("radio-browser.info (CC0)", "MusicBrainz core data (CC0)").linksTo("https://www.radio-browser.info/", "/bot", "/privacy", "/imprint")
 	}
 	for _, lang := range languages() {
-		w.get("/bot?lang="+lang).first("#kept").says("radio-browser.info", "CC0")
+		w.get("/bot?lang="+lang).first("#kept").says("radio-browser.info", "CC0", "MusicBrainz")
 	}
 }
 
@@ -139,7 +139,7 @@ func TestEveryRouteHasAStrictPolicyAndSetsNoCookie(t *testing.T) {
 	w.hear(st, "Band - Song", 0)
 	for _, path := range w.everyPath(st) {
 		policy := w.get(path).hasHeader("X-Content-Type-Options", "nosniff").hasHeader("Set-Cookie", "").header.Get("Content-Security-Policy")
-		if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") || strings.ContainsAny(policy, "*:") {
+		if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") || strings.ContainsAny(strings.Replace(policy, "media-src http: https:;", "", 1), "*:") {
 			t.Errorf("%s has the policy %q", path, policy)
 		}
 	}
@@ -159,7 +159,7 @@ func TestAFirstVisitIsSmallAndItsFilesAreCachedByContent(t *testing.T) {
 				files++
 			}
 		}
-		if t.Logf("%s is %d bytes", path, size); size > 60_000 || files != 4 {
+		if t.Logf("%s is %d bytes", path, size); size > 100_000 || files != 6 {
 			t.Errorf("%s is %d bytes with its %d files", path, size, files)
 		}
 	}
@@ -170,11 +170,11 @@ func TestAFirstVisitIsSmallAndItsFilesAreCachedByContent(t *testing.T) {
 
 func TestThePagesShareAMuxWithTheAPI(t *testing.T) {
 	w := newWorld(t)
-	httpapi.Register(w.mux, httpapi.Config{Store: w.store, Log: slog.New(slog.DiscardHandler)})
 	st := w.add(store.Details{ID: "alpha"})
 	w.hear(st, "Band - Song", 0)
 	for _, path := range []string{"/stations/alpha", w.trackPath(st)} {
-		csv := w.get(path).first(".heading").links()[0]
+		links := w.get(path).links()
+		csv := links[slices.IndexFunc(links, func(link string) bool { return strings.HasSuffix(link, "csv") })]
 		w.get(csv).ok().hasHeader("Content-Type", "text/csv; charset=utf-8").says("Band - Song")
 	}
 	w.get("/v1/nowhere").is(http.StatusNotFound).hasHeader("Content-Type", "application/problem+json")

@@ -110,7 +110,7 @@ func TestATrackPageSaysWhereItIsAndWas(t *testing.T) {
 	w.hear(earlier, "Mira Vale - Night Train", time.Hour)
 	path := w.trackPath(earlier)
 	w.get(path).ok().says("Night Train", "Mira Vale", "1 play so far", "No station is playing it", "Where it played", "Earlier FM").
-		linksTo("/v1"+path+"/plays?format=csv", "/stations/earlier", "/?q=Mira%20Vale")
+		linksTo("/v1"+path+"/plays?format=csv", "/stations/earlier")
 
 	for i := range 22 {
 		w.hear(w.add(store.Details{ID: fmt.Sprint("s", i), Name: fmt.Sprint("Live ", i)}), "Mira Vale - Night Train", time.Duration(i)*2*time.Second)

@@ -9,10 +9,12 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/klauspost/compress/gzhttp"
 
 	"github.com/tuneping/tuneping/httpapi"
+	"github.com/tuneping/tuneping/search/fold"
 	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 )
@@ -99,7 +101,7 @@ func (s *site) fillDraft(r *http.Request, v *wishlistView) error {
 	tracks, err := s.Search.Tracks(v.Query, suggestionsShown)
 	v.Draft = &draft{Wish: s.wishButton(r, with(wishlist.NewWish{Text: v.Query})), Past: pastWeek(past), Stations: past.Stations[:min(len(past.Stations), placesShown)]}
 	for i, t := range tracks {
-		if i == 0 {
+		if i == 0 && strings.Contains(fold.Key(t.Lead), strings.SplitN(fold.Key(v.Query), " ", 2)[0]) {
 			v.Draft.Suggestions = append(v.Draft.Suggestions, s.wishButton(r, with(wishlist.NewWish{ArtistID: t.ArtistID})))
 		}
 		v.Draft.Suggestions = append(v.Draft.Suggestions, s.wishButton(r, with(wishlist.NewWish{TrackID: t.ID})))

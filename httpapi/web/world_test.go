@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"bytes"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -11,12 +12,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tuneping/tuneping/httpapi"
 	limits "github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/httpapi/web"
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller/policy"
 	"github.com/tuneping/tuneping/search"
 	"github.com/tuneping/tuneping/search/fold"
+	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
@@ -30,6 +33,8 @@ type world struct {
 	log       bytes.Buffer
 	alerts    []string
 	rechecked []string
+	lists     *wishlist.Service
+	inbox     chan string // what was sent to any destination
 }
 
 type recordingMux struct {
@@ -57,17 +62,31 @@ func newWorld(t *testing.T) *world { return newWorldOf(t, fullInstance()) }
 
 func newWorldOf(t *testing.T, in web.Instance) *world {
 	s, err := store.Open(t.TempDir(), store.Options{Throwaway: true})
-	w := &world{T: t, store: s, mux: &recordingMux{}}
+	w := &world{T: t, store: s, mux: &recordingMux{}, inbox: make(chan string, 9)}
 	w.must(err)
 	log := slog.New(slog.NewTextHandler(&w.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	index := search.Open(s, log)
+	w.lists = wishlist.Open(wishlist.Config{
+		Store: s, Search: index, Log: log, Public: w, Repair: strings.TrimSpace, Row: httpapi.RowJSON, PublicURL: in.PublicURL,
+		Parse: func(_ *store.Station, raw string, _ bool) store.Title { return titleOf(raw) },
+	})
+	stopped := make(chan error)
+	go func() { stopped <- w.lists.Run(t.Context()) }()
 	t.Cleanup(func() {
+		w.must(<-stopped)
 		w.must(index.Close())
 		w.must(s.Close())
 	})
 	w.optOuts = optout.New(s, w, nil)
-	w.must(web.Register(w.mux, web.Config{Store: s, Search: index, OptOuts: w.optOuts, Robots: w, Instance: in, Log: log}))
+	api := httpapi.Register(&w.mux.ServeMux, httpapi.Config{Store: s, Log: log})
+	w.must(web.Register(w.mux, web.Config{Store: s, Wishlists: w.lists, API: api, Search: index, OptOuts: w.optOuts, Robots: w, Instance: in, Log: log}))
 	return w
+}
+
+func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
+	body, err := io.ReadAll(r.Body)
+	w.inbox <- string(body)
+	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, err
 }
 
 func (w *world) Alert(_, text string) { w.alerts = append(w.alerts, text) }
@@ -98,7 +117,8 @@ func (w *world) add(d store.Details) *store.Station {
 func titleOf(text string) store.Title {
 	t := store.Title{Raw: text, Text: text}
 	if artist, name, ok := strings.Cut(text, " - "); ok {
-		t.Kind, t.Artist, t.Name, t.ArtistKey, t.NameKey = store.KindSong, artist, name, fold.Key(artist), fold.Key(name)
+		song := fold.Identify(artist, name)
+		t.Kind, t.Artist, t.Name, t.ArtistKey, t.NameKey = store.KindSong, artist, name, song.ArtistKey, song.NameKey
 	}
 	return t
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller"
 	"github.com/tuneping/tuneping/poller/title"
+	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
 	"github.com/tuneping/tuneping/store/streamurl"
 )
@@ -22,7 +24,16 @@ import (
 type listingMux struct {
 	*http.ServeMux
 	patterns []string
+	token    string // of a wishlist
 }
+
+// untilFlushed ends a stream once it has sent what it has.
+type untilFlushed struct {
+	http.ResponseWriter
+	end func()
+}
+
+func (w untilFlushed) Flush() { w.end() }
 
 func (m *listingMux) HandleFunc(pattern string, h func(http.ResponseWriter, *http.Request)) {
 	m.patterns = append(m.patterns, pattern)
@@ -52,9 +63,13 @@ func (m *listingMux) walk(t *testing.T, ids, queries []string, trace *regexp.Reg
 		}
 		seen[todo[0]] = true
 		method, target, _ := strings.Cut(todo[0], " ")
-		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second) // ends a route that streams
+		ctx, cancel := context.WithCancel(t.Context())
 		r, w := httptest.NewRequestWithContext(ctx, method, target, nil), httptest.NewRecorder()
-		m.ServeHTTP(w, r)
+		r.Header = http.Header{"Last-Event-Id": {"0"}, "Cookie": {"wishlist=" + m.token}}
+		if method == http.MethodGet {
+			r.Header.Set("Authorization", "Bearer "+m.token)
+		}
+		m.ServeHTTP(untilFlushed{w, cancel}, r)
 		cancel()
 		var answer strings.Builder
 		_ = w.Header().Write(&answer)
@@ -106,10 +121,20 @@ func TestAnOptedOutStationIsOnNoRoute(t *testing.T) {
 		{Name: "Harbour Lights", URL: at("lights.example"), Country: "DE", Tags: []string{"polka"}},
 	})
 	must(t, err)
-	gone, stays, now := puts[0].Station, puts[1].Station, time.Now()
+	gone, stays := puts[0].Station, puts[1].Station
+	var now time.Time
 	play := func(st *store.Station, ago time.Duration, raw string) {
 		s.store.Record(store.Reading{Station: st.Num, At: now.Add(-ago), Title: title.Parse(raw, false, title.Station{}), Method: "icy", Interval: time.Minute})
 	}
+	list, token, err := s.wishlists.Create(wishlist.Change{CooldownMinutes: new(0)})
+	must(t, err)
+	_, err = list.Add(wishlist.NewWish{Artist: "Wren"}, wishlist.NewWish{Text: "Other Side", Stations: []string{gone.ID}})
+	must(t, errors.Join(err, list.Follow(gone.ID, true)))
+	mux.token, now = token, time.Now()
+	ctx, stop := context.WithCancel(t.Context())
+	stopped := make(chan error)
+	go func() { stopped <- s.wishlists.Run(ctx) }()
+	defer func() { stop(); must(t, <-stopped) }()
 	for _, ago := range []time.Duration{72 * time.Hour, 0} { // in a sealed file and in the log
 		play(gone, ago+20*time.Minute, "Quixley - Harbour Quixotry")
 		play(gone, ago+10*time.Minute, "Harbour quixo news")
@@ -119,7 +144,11 @@ func TestAnOptedOutStationIsOnNoRoute(t *testing.T) {
 	}
 	must(t, s.store.Flush())
 	must(t, s.store.Seal(now))
-	ids := []string{gone.ID, stays.ID}
+	for alerts, _, more, err := list.News(0); len(alerts) < 2; alerts, _, more, err = list.News(0) {
+		must(t, err)
+		<-more
+	}
+	ids := []string{gone.ID, stays.ID, list.ID, list.FeedKey}
 	tracks, err := s.search.Tracks("harbour", 10)
 	must(t, err)
 	for _, track := range tracks {
@@ -130,7 +159,7 @@ func TestAnOptedOutStationIsOnNoRoute(t *testing.T) {
 
 	before := mux.walk(t, ids, queries, trace)
 	for _, pattern := range mux.patterns {
-		if listsMusic := regexp.MustCompile(`stations|tracks|playing|/\{\$\}$`); listsMusic.MatchString(pattern) && !strings.Contains(pattern, "/bot") && before[pattern] == nil {
+		if listsMusic := regexp.MustCompile(`^GET .*(stations|tracks|artists|playing|charts|events|alerts|feeds|export|wishlist$|/\{\$\}$)`); listsMusic.MatchString(pattern) && before[pattern] == nil {
 			t.Errorf("the walk does not find the station on %s even before its opt-out", pattern)
 		}
 	}

@@ -227,5 +227,6 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 		t.Errorf("the console has %q", errors)
 	}
 	check("missing", "/nowhere")
+	b.open("about:blank")
 	b.takeErrors() // the 404 itself
 }
