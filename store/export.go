@@ -12,21 +12,15 @@ func (s *Store) Export(stations []*Station, w Window, write func([]Play) error) 
 	if err != nil {
 		return err
 	}
-	scan := s.newStationScan()
+	scan := s.newExportScan()
 	for _, start := range scan.days() {
 		if start+day <= from || start >= before {
 			continue
 		}
 		for _, st := range stations {
-			records := slices.Collect(scan.of(st.Num, max(from, start), min(before, start+day)))
-			if len(records) == 0 {
-				continue
-			}
-			h := scan.open(st.Num)
-			page, err := s.page(h, records, len(records), true)
-			h.close()
-			if slices.Reverse(page.Plays); err == nil {
-				err = write(page.Plays)
+			plays, err := scan.plays(st.Num, max(from, start), min(before, start+day))
+			if err == nil && len(plays) > 0 {
+				err = write(plays)
 			}
 			if err != nil {
 				return err
@@ -34,6 +28,33 @@ func (s *Store) Export(stations []*Station, w Window, write func([]Play) error) 
 		}
 	}
 	return nil
+}
+
+// exportScan is a stationScan that begins again when history is rewritten, which deletes titles that it names.
+type exportScan struct {
+	stationScan
+	pastVersion uint64
+}
+
+func (s *Store) newExportScan() exportScan {
+	version := s.pastVersion.Load()
+	return exportScan{s.newStationScan(), version}
+}
+
+// plays are the station's in [from, before), oldest first.
+func (sc *exportScan) plays(num StationNum, from, before uint32) ([]Play, error) {
+	for ; ; *sc = sc.s.newExportScan() {
+		var page Page
+		var err error
+		h := sc.open(num)
+		if records := slices.Collect(h.ofStation(num, from, before)); len(records) > 0 {
+			page, err = sc.s.page(h, records, len(records), true)
+		}
+		if h.close(); sc.pastVersion == sc.s.pastVersion.Load() {
+			slices.Reverse(page.Plays)
+			return page.Plays, err
+		}
+	}
 }
 
 // days lists the starts of the days that have plays, oldest first.

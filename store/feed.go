@@ -76,6 +76,17 @@ func (s *Store) PlaysAfter(seq uint64, limit int) (plays []Play, next uint64, er
 	return plays, next, err
 }
 
+// DuplicateAmong is p.Duplicate as if there were only the stations that keep accepts, of which p's must be one.
+// keep must not call the store.
+func (s *Store) DuplicateAmong(p *Play, keep func(*Station) bool) bool {
+	if !p.Duplicate {
+		return false
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return !s.slots[p.Station.Num].countsAmong(keep)
+}
+
 // putFeed saves the feed whenever the log, from which it is otherwise made again, is cut.
 func (s *Store) putFeed(tx *bolt.Tx) error {
 	var e encoder

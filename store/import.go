@@ -18,7 +18,7 @@ type PastPlay struct {
 }
 
 // Import adds plays to history, and returns how many were new. A play is known already where its station has one
-// that began in that second, or one with its title that was on air then. It may reorder each batch.
+// that began in that second, or one with its title that was on air while it was. It may reorder each batch.
 // After a crash in the middle it can be run again.
 func (s *Store) Import(batches iter.Seq2[[]PastPlay, error], parse Parser) (added int, err error) {
 	s.sealing.Lock()
@@ -170,7 +170,8 @@ func weave(stored, imported []timedPlay) (all []timedPlay) {
 		for ; len(stored) > 0 && stored[0].first <= p.first; stored = stored[1:] {
 			before, all = stored[0], append(all, stored[0])
 		}
-		if p.first != before.first && (p.title != before.title || p.first > before.last) {
+		overlaps := func(o timedPlay) bool { return p.title == o.title && p.first <= o.last && o.first <= p.last }
+		if p.first != before.first && !overlaps(before) && (len(stored) == 0 || !overlaps(stored[0])) {
 			all = append(all, p)
 		}
 	}

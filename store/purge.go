@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"errors"
 	"maps"
 	"slices"
@@ -35,9 +36,12 @@ func (s *Store) Purge(stations []*Station) (plays int, err error) {
 	if len(drop) == 0 {
 		return 0, nil
 	}
+	if err := s.titlesGivenBy(drop, titles); err != nil {
+		return 0, err
+	}
 	slices.Sort(owners)
 	dropped := func(p record) bool { return drop[p.station] }
-	defer s.pastVersion.Add(1)
+	s.pastVersion.Add(1) // first, as a kept chart cannot take out plays that have gone
 
 	for _, seg := range slices.Clone(s.segments) {
 		if len(seg.runs(byStation, owners...)) > 0 {
@@ -57,6 +61,19 @@ func (s *Store) Purge(stations []*Station) (plays int, err error) {
 	s.keepUnsealed(titles)
 	return plays, s.db.Update(func(tx *bolt.Tx) error {
 		return errors.Join(s.replaceLog(tx), s.putOnAir(tx), s.putCounts(tx), s.putFeed(tx), s.deleteTitles(tx, titles))
+	})
+}
+
+// titlesGivenBy adds the titles that the stations gave first. Some are in no play: an import passed over their
+// row, or a purge was cut short.
+func (s *Store) titlesGivenBy(stations map[StationNum]bool, titles map[uint32]bool) error {
+	return s.db.View(func(tx *bolt.Tx) error {
+		return tx.Bucket([]byte(titlesBucket)).ForEach(func(k, v []byte) error {
+			if station, _ := binary.Uvarint(v); stations[StationNum(station)] {
+				titles[binary.BigEndian.Uint32(k)] = true
+			}
+			return nil
+		})
 	})
 }
 

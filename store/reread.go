@@ -155,6 +155,7 @@ func (r *rereading) apply() error {
 		r.move(&s.slots[num].onAir)
 	}
 	s.mu.Unlock()
+	s.pastVersion.Add(1) // before the titles go, for an export that is under way
 	return s.db.Update(func(tx *bolt.Tx) error {
 		return errors.Join(s.replaceLog(tx), s.putOnAir(tx), s.putFeed(tx), s.deleteTitles(tx, old))
 	})
