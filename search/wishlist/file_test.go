@@ -48,6 +48,10 @@ func TestEveryKindOfFileGivesTheSameWishes(t *testing.T) {
 		"My songs;;\n;;\nTRACK NAME;ARTIST NAME;Album\nCafé Vide;Brüme;A\n;;\nKiln;Salt, Wren & Tern;B",
 		"uts,utc_time,artist,artist_mbid,album,album_mbid,track,track_mbid\n1,\"1 Jan 2021, 10:00\",Brüme,,A,,Café Vide,\n2,x,\"Salt, Wren & Tern\",,B,,Kiln,\n3,x,Brüme,,A,,Café Vide,",
 		"Brüme,An Album,Café Vide,31 Jan 2021 12:34\n\"Salt, Wren & Tern\",,Kiln,30 Jan 2021 09:00\n",
+		"sep=;\nMy scrobbles;;;\nJanuary\nBrüme;An Album;Café Vide;31 Jan 2021 12:34;\nSalt, Wren & Tern;;Kiln;30 Jan 2021 09:00;\n",
+		"Brüme,An Album,Café Vide,\n\"Salt, Wren & Tern\",,Kiln,30 Jan 2021 09:00\n",
+		"M/Brüme/An Album/1-03 Café Vide.m4a\nM/Salt, Wren & Tern/B/12 Kiln.m4a",
+		"#EXTM3U\n#EXTINF:201 album=\"A, B\",Brüme - Café Vide\na.mp3\n#EXTINF:9,Salt, Wren & Tern - Kiln\nb.mp3",
 	} {
 		if got, err := w.imported(file); err != nil || ids(got) != ids(want) {
 			t.Errorf("%q gave %+v, %v", file, got.Wishes, err)
@@ -58,17 +62,22 @@ func TestEveryKindOfFileGivesTheSameWishes(t *testing.T) {
 func TestAFaultyFileAddsNothing(t *testing.T) {
 	w := newWorld(t)
 	for file, want := range map[string]string{
-		"A - B\nhttps://open.spotify.com/track/1":   "line 2: a link cannot be a wish",
-		"A - B\n" + strings.Repeat("long ", 50):     "line 2: a wish has at most 200 characters",
-		"artist,title\nA,B\nEarth, Wind,C":          "line 3: it has 3 cells",
-		"artist,title\nA,B\n\"C,D":                  "line 3: its quotation marks",
-		"A,Album,B\nC,Album,D":                      "no header row",
-		"PK\x03\x04":                                "not text",
-		"\n\n":                                      "no song in it",
+		"A - B\nhttps://open.spotify.com/track/1":                     "line 2: a link cannot be a wish",
+		"A - B\n" + strings.Repeat("long ", 50):                       "line 2: a wish has at most 200 characters",
+		"artist,title\nA,B\nEarth, Wind,C":                            "line 3: it has 3 cells",
+		"artist,title\nA,B\n\"C,D":                                    "line 3: its quotation marks",
+		"A,Album,B\nC,Album,D":                                        "no header row",
+		"A,B,Album,3:45\nC,D,Album,4:01":                              "no header row",
+		"A,B,C,1 Jan 2021 12:34\nA,B,D,1 Jan 2021 12:30\nWren - Kiln": "line 3: it does not have the four cells",
+		"Artist,Album\nA,B":                                           "no title column",
+		strings.Repeat("a\n", 20*wishlist.MaxWishes+1):                "more than 20,000 entries",
+		`{"wishes":[` + strings.Repeat(`{"text":"a"},`, 20*wishlist.MaxWishes) + `{"text":"a"}]}`: "more than 20,000 entries",
+		"PK\x03\x04": "not text",
+		"\n\n":       "no song in it",
 		`{"wishes":[{"text":"A - B"},{"text":"C - `: "not a whole export",
 	} {
 		if got, err := w.imported(file); !strings.Contains(fmt.Sprint(err), want) || len(got.Wishes) > 0 {
-			t.Errorf("%q gave %d wishes and %v, want %s", file, len(got.Wishes), err, want)
+			t.Errorf("%.80q gave %d wishes and %v, want %s", file, len(got.Wishes), err, want)
 		}
 	}
 }
@@ -99,4 +108,35 @@ func TestAnExportImportsAsTheSameList(t *testing.T) {
 		}
 		w.must(o.Delete())
 	})
+}
+
+func TestNamesAreNotTakenApart(t *testing.T) {
+	w := newWorld(t)
+	for file, want := range map[string]string{
+		"Earth, Wind & Fire\nTyler, The Creator":                "Earth, Wind & Fire|Tyler, The Creator",
+		"name,playcount\nOska,120\nWren,80":                     "Oska|Wren",
+		"Rank,Artist,Plays\n1,Oska,120\n2,Wren,80":              "Oska|Wren",
+		"Music/Old/99 Kilns.mp3\nMusic/Old/50 Wrens - Tide.mp3": "50 Wrens - Tide|99 Kilns",
+	} {
+		l, err := w.imported(file)
+		var texts []string
+		for _, wish := range l.Wishes {
+			texts = append(texts, wish.Text)
+		}
+		slices.Sort(texts)
+		expect(t, fmt.Sprint(file, err), strings.Join(texts, "|"), want)
+	}
+}
+
+func TestAnOverlongWishIsRefusedUnread(t *testing.T) {
+	read := 0
+	s := wishlist.Open(wishlist.Config{Repair: func(text string) string {
+		read += len(text)
+		return text
+	}})
+	long := strings.Repeat("with you ", 1000)
+	for _, n := range []wishlist.NewWish{{Text: long}, {Artist: long, Title: "Kiln"}, {Artist: "Wren", Title: long}} {
+		_, err := s.Interpret(n)
+		expect(t, "answer and bytes read", fmt.Sprintf("%v, %d", err, read), "a wish has at most 200 characters, 0")
+	}
 }

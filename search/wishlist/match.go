@@ -77,7 +77,7 @@ func (s *Service) keysOf(p *store.Play) []string {
 	case time.Since(p.First) > tooLate:
 	case p.Track != nil:
 		keys := playKeys(p.Track.Artist, p.Track.Name)
-		if len(p.Text) != len(p.Track.Artist)+len(" - ")+len(p.Track.Name) {
+		if !strings.EqualFold(p.Text, p.Track.Artist+" - "+p.Track.Name) {
 			if own := s.Parse(p.Station, p.Raw, p.Marked); own.Kind == store.KindSong && !strings.EqualFold(own.Artist, p.Track.Artist) {
 				keys = append(keys, playKeys(own.Artist, own.Name)...)
 			}
@@ -92,6 +92,10 @@ func (s *Service) keysOf(p *store.Play) []string {
 func (s *Service) raise(p *store.Play, keys []string, made map[*alert]*list) {
 	var matched map[*list][]*wish
 	s.index.find(keys, func(w *wish) {
+		// A new listing of a stream hears the song mid-way, and so at another time than the listings before it.
+		if p.Gap == 0 && s.Store.DuplicateAmong(p, w.allows) {
+			return
+		}
 		if l := w.list; !w.CreatedAt.After(p.First) && w.allows(p.Station) && s.active(l) && !l.resting(w, p.First) && !slices.Contains(matched[l], w) {
 			if matched == nil {
 				matched = map[*list][]*wish{}

@@ -152,3 +152,29 @@ func TestPreviewAndBestStations(t *testing.T) {
 	w.must(err)
 	expect(t, "ranking", fmt.Sprint(fits[0].Station.ID, fits[0].Wishes, fits[0].Plays, fits[1].Station.ID, fits[1].Wishes, fits[1].Plays), "fr2 2de1 3")
 }
+
+func TestAGuestIsFoundWhateverTheTrackCredits(t *testing.T) {
+	simulate(t, func(w *world) {
+		st := w.station("a", "")
+		w.list("mine", noCooldown(), "Tern")
+		w.play("Wren feat. Oska - Moss", st)
+		w.play("Wren feat. Tern - Moss", st)
+		expect(t, "alerts", len(w.take()), 1)
+	})
+}
+
+func TestAStreamThatIsListedAgainMidSongAlertsOnce(t *testing.T) {
+	simulate(t, func(w *world) {
+		a := w.station("a", "DE")
+		w.list("all", noCooldown(), "Wren")
+		_, err := w.list("austria", noCooldown()).Add(wishlist.NewWish{Text: "Wren", Countries: []string{"AT"}})
+		w.must(err)
+		w.play("Wren - Kiln", a)
+		w.play("Wren - Kiln", a, w.station("a+twin", "AT"))
+		var to string
+		for _, r := range w.take() {
+			to += r.url
+		}
+		expect(t, "alerts", to, "http://all.example/http://austria.example/")
+	})
+}

@@ -56,12 +56,13 @@ func (s *Service) send(ctx context.Context, l *list, d *destination) {
 	for {
 		s.mu.Lock()
 		a, v := l.nextFor(d)
-		if d.sending = a != nil && ctx.Err() == nil; !d.sending {
+		// A renewed destination has the same id, and a sender of its own.
+		if d.sending = a != nil && ctx.Err() == nil && slices.Contains(l.Destinations, d); !d.sending {
 			s.mu.Unlock()
 			return
 		}
 		row, retry, wait := a.alertRow, v.Attempts > 0 || v.Due.Before(d.NotBefore), max(time.Until(v.Due), time.Until(d.NotBefore))
-		wanted := d.on() && slices.Contains(l.Destinations, d) && time.Since(a.First) <= tooLate
+		wanted := d.on() && time.Since(a.First) <= tooLate
 		s.mu.Unlock()
 		if wanted && wait > 0 {
 			select {

@@ -155,3 +155,23 @@ func TestCodesCannotFloodAnybody(t *testing.T) {
 		})
 	}
 }
+
+func TestRenewingADestinationMidSendLosesNoLaterAlert(t *testing.T) {
+	simulate(t, func(w *world) {
+		st, o := w.station("a", ""), w.list("mine", noCooldown(), "Wren")
+		w.answering(func(r *http.Request) (int, http.Header) {
+			<-r.Context().Done()
+			return 0, nil
+		})
+		w.play("Wren - Kiln", st)
+		_, err := o.AddDestination(w.Context(), webhook("http://mine.example/"))
+		w.must(err)
+		w.answering(status(http.StatusServiceUnavailable))
+		w.play("Wren - Tide", st)
+		time.Sleep(20 * time.Second)
+		w.take()
+		w.answering(nil)
+		time.Sleep(time.Minute)
+		expect(t, "delivered", len(w.take()), 1)
+	})
+}

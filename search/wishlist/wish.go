@@ -52,8 +52,15 @@ type wish struct {
 	list *list
 }
 
+// maxTyped is more bytes than MaxText characters take in any encoding. Reading a name costs more than its length.
+const maxTyped = 10 * MaxText
+
 // Interpret says what a request would wish for.
 func (s *Service) Interpret(n NewWish) (w Wish, err error) {
+	tooLong := func() error { return badInput("a wish has at most %d characters", MaxText) }
+	if max(len(n.Artist), len(n.Title), len(n.Text)) > maxTyped {
+		return w, tooLong()
+	}
 	w = Wish{Artist: s.Repair(n.Artist), Title: s.Repair(n.Title), Text: s.Repair(n.Text)}
 	if n.TrackID != "" {
 		t, found := s.Store.Track(n.TrackID)
@@ -81,7 +88,7 @@ func (s *Service) Interpret(n NewWish) (w Wish, err error) {
 	case fold.Key(w.Text) == "":
 		return w, badInput("a wish needs a song or an artist")
 	case utf8.RuneCountInString(w.Text) > MaxText && n.TrackID+n.ArtistID == "":
-		return w, badInput("a wish has at most %d characters", MaxText)
+		return w, tooLong()
 	case w.Kind == KindText && (strings.Contains(w.Text, "://") || strings.HasPrefix(w.Text, "spotify:")):
 		return w, badInput("a link cannot be a wish; write the artist and the title")
 	case max(len(n.Countries), len(n.Stations)) > MaxPlaces:
@@ -156,7 +163,14 @@ func (o Owner) Add(wishes ...NewWish) (done Added, err error) {
 // Import adds the wishes in a file, all or none.
 func (o Owner) Import(content []byte) (Added, error) {
 	var wishes []Wish
-	err := readFile(content, func(n NewWish) error {
+	var most int
+	if err := o.read(func(l *list) { most = entriesPerWish * l.room() }); err != nil {
+		return Added{}, err
+	}
+	err := readFile(content, most, func(n NewWish) error {
+		if len(wishes) == most {
+			return tooManyEntries(most)
+		}
 		w, err := o.s.Interpret(n)
 		wishes = append(wishes, w)
 		return err
@@ -170,6 +184,14 @@ func (o Owner) Import(content []byte) (Added, error) {
 	return o.add(wishes)
 }
 
+// room is how many wishes the list may hold.
+func (l *list) room() int {
+	if l.Admin {
+		return MaxAdminWishes
+	}
+	return MaxWishes
+}
+
 func (o Owner) add(wishes []Wish) (done Added, err error) {
 	err = o.change(func(l *list) error {
 		fresh := map[string]Wish{}
@@ -180,10 +202,8 @@ func (o Owner) add(wishes []Wish) (done Added, err error) {
 				fresh[w.ID] = w
 			}
 		}
-		most := MaxWishes
-		if l.Admin {
-			most = MaxAdminWishes
-		} else if o.s.visitorWishes+len(fresh) > MaxAllWishes {
+		most := l.room()
+		if !l.Admin && o.s.visitorWishes+len(fresh) > MaxAllWishes {
 			return ErrFull
 		}
 		if total := len(l.wishes) + len(fresh); total > most {
