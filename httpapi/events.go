@@ -153,10 +153,14 @@ func (sub *subscription) next(out []byte) ([]byte, <-chan struct{}) {
 
 func (sub *subscription) wants(e *event) bool {
 	switch {
-	case sub.stations == nil && e.Duplicate, sub.stations != nil && !slices.Contains(sub.stations, e.Station.Num),
-		sub.country != "" && e.Station.Country != sub.country,
+	case sub.stations != nil && !slices.Contains(sub.stations, e.Station.Num), !sub.inCountry(e.Station),
+		sub.stations == nil && sub.Store.DuplicateAmong(&e.Play, sub.inCountry),
 		sub.sample && (e.Track == nil || time.Since(sub.sampled) < sampleEvery):
 		return false
 	}
 	return sub.filter == nil || sub.filter.Match(e.subject())
+}
+
+func (sub *subscription) inCountry(st *store.Station) bool {
+	return sub.country == "" || st.Country == sub.country
 }

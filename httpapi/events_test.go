@@ -85,3 +85,16 @@ func TestFewUnfilteredStreamsAreOpenAtOnce(t *testing.T) {
 	s.expect("statuses", statuses, "200 200 200 429 200 200 200 200 200 429 429 429 ")
 	s.expect("a filtered one", fmt.Sprint(s.listen("/v1/events?q=love").status), "200")
 }
+
+func TestACountryHearsAStreamThatAnotherCountryListedFirst(t *testing.T) {
+	s, now := newSite(t), time.Now()
+	first := s.add(store.Details{ID: "de", Country: "DE"})
+	puts, err := s.store.PutStations([]store.Details{{ID: "at", Country: "AT", URL: first.URL}, {ID: "again", Country: "AT", URL: first.URL}})
+	s.must(err)
+	other, heard := s.add(store.Details{ID: "other", Country: "AT"}), s.listen("/v1/events?country=at")
+	for _, st := range []*store.Station{first, puts[1].Station, puts[0].Station} {
+		s.read(st, now, titleOf("Wren - Kiln"))
+	}
+	s.play(other, now, "Wren - Tide")
+	s.expect("the first event", heard.next(1), "at:Wren - Kiln;")
+}

@@ -84,5 +84,5 @@ func Network(r *http.Request) netip.Prefix {
 // Local reports whether the request comes straight from this machine.
 func Local(r *http.Request) bool {
 	addr := peer(r)
-	return (addr.IsLoopback() || !addr.IsValid()) && r.Header.Get(forwardedFor)+r.Header.Get("Forwarded")+r.Header.Get("X-Real-Ip") == ""
+	return (addr.IsLoopback() || !addr.IsValid()) && len(r.Header[forwardedFor])+len(r.Header["Forwarded"])+len(r.Header["X-Real-Ip"]) == 0
 }

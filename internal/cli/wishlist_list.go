@@ -58,7 +58,10 @@ func printWishlist(p *printer, l admin.Wishlist) {
 		p.field("Follows", f.Name+map[bool]string{false: " (waiting for room)"}[f.Granted])
 	}
 	if l.Token != "" {
-		p.line("The two links are paths on your site, and are shown only this once. Add a wish with `tuneping wishlist add`.")
+		if strings.HasPrefix(l.URL, "/") {
+			p.line("Put your site's address before each link.")
+		}
+		p.line("The two links are shown only this once. Add a wish with `tuneping wishlist add`.")
 	}
 	if len(l.Wishes) > 0 {
 		p.line("")
