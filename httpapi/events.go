@@ -24,9 +24,12 @@ const (
 	sampleEvery = 900 * time.Millisecond
 	streamRetry = 30 * time.Second
 
-	// MaxStreams may be open at once, and MaxStreamsEach by one client.
-	MaxStreams, MaxStreamsEach = 4096, 16
-	maxWhole, maxWholeEach     = 8, 2 // without a filter
+	// MaxStreams may be open at once.
+	MaxStreams = 4096
+	// MaxStreamsEach may be open by one client.
+	MaxStreamsEach = 16
+
+	maxWhole, maxWholeEach = 8, 2 // without a filter
 )
 
 type eventsInput struct {

@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	// MaxChartDays and MaxChartLength are the limits of a ChartQuery.
-	MaxChartDays, MaxChartLength = 90, 200
+	// MaxChartDays is the longest period of a ChartQuery.
+	MaxChartDays = 90
+	// MaxChartLength is its highest limit.
+	MaxChartLength = 200
 	// chartDepth leaves room for entries to move up when stations opt out.
 	chartDepth = 2 * MaxChartLength
 

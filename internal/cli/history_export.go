@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/spf13/cobra"
 
 	"github.com/tuneping/tuneping/httpapi/admin"
@@ -27,17 +28,23 @@ func historyExportCommand() *cobra.Command {
 				return err
 			}
 			q := admin.ExportQuery{Stations: append(args, stations...), From: span.from.Time, To: span.to.Time}
+			name, zipped := strings.CutSuffix(strings.ToLower(output), ".gz")
 			switch strings.ToLower(format) {
 			case "":
 				q.JSONLines, _ = cmd.Flags().GetBool("json")
-				q.JSONLines = q.JSONLines || strings.Contains(strings.ToLower(filepath.Ext(output)), "json")
+				q.JSONLines = q.JSONLines || strings.Contains(filepath.Ext(name), "json")
 			case "jsonl", "json", "ndjson":
 				q.JSONLines = true
 			case "csv":
 			default:
 				return usagef("--format is csv or jsonl")
 			}
-			return writeFile(cmd, output, func(out io.Writer) error {
+			return writeFile(cmd, output, func(out io.Writer) (err error) {
+				if zipped {
+					zipper := gzip.NewWriter(out)
+					defer func() { err = errors.Join(err, zipper.Close()) }()
+					out = zipper
+				}
 				return connected(cmd, func(client *http.Client) error { return admin.ExportHistory.Call(cmd.Context(), client, q, out) })
 			})
 		},
@@ -45,7 +52,7 @@ func historyExportCommand() *cobra.Command {
 	span.flags(cmd.Flags())
 	cmd.Flags().StringArrayVar(&stations, "station", nil, "only this `station`; it can be repeated")
 	cmd.Flags().StringVar(&format, "format", "", "`csv` or jsonl (default: csv, or jsonl with --json or an --output named so)")
-	cmd.Flags().StringVarP(&output, "output", "o", "-", "the `file` to write")
+	cmd.Flags().StringVarP(&output, "output", "o", "-", "the `file` to write, gzipped if it ends in .gz")
 	return cmd
 }
 

@@ -88,7 +88,10 @@ func wishlistTestCommand() *cobra.Command {
 			if err == nil {
 				err = show(cmd, tested, printDestinations)
 			}
-			if err == nil && (len(tested) == 0 || slices.ContainsFunc(tested, func(d wishlist.Destination) bool { return d.State != "on" })) {
+			if err == nil && len(tested) == 0 {
+				return errors.New("the list has no destination; add one with `tuneping wishlist edit` and --ntfy or --webhook")
+			}
+			if err == nil && slices.ContainsFunc(tested, func(d wishlist.Destination) bool { return d.State != "on" }) {
 				return errors.New("not every alert would arrive; `tuneping wishlist edit` adds and drops destinations")
 			}
 			return err

@@ -14,8 +14,8 @@ import (
 	"github.com/tuneping/tuneping/store"
 )
 
+// ShownAlerts of a list are kept for KeepAlerts. The rest go after a day, when no cap needs them.
 const (
-	// ShownAlerts of a list are kept for KeepAlerts. The rest go after a day, when no cap needs them.
 	ShownAlerts = 50
 	KeepAlerts  = 30 * 24 * time.Hour
 )

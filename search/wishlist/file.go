@@ -15,7 +15,10 @@ import (
 )
 
 // MaxFile is the largest file of wishes from a visitor, in bytes, and MaxAdminFile from the admin.
-const MaxFile, MaxAdminFile = 4 << 20, 64 << 20
+const (
+	MaxFile      = 4 << 20
+	MaxAdminFile = 64 << 20
+)
 
 // entriesPerWish times what a list holds may be in a file, since scrobbles repeat. It bounds the work of reading one.
 const entriesPerWish = 20

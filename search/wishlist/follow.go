@@ -46,7 +46,7 @@ func (o Owner) Follow(stationID string, follow bool) error {
 		case len(others) >= MaxFollows:
 			return badInput("a list follows at most %d stations", MaxFollows)
 		case !slices.Contains(l.Follows, st.ID):
-			l.Follows = append(others, st.ID)
+			l.Follows = slices.Concat(others, []string{st.ID})
 		}
 		return nil
 	})

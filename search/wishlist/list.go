@@ -145,6 +145,8 @@ func (s *Service) changed(l *listRow, c Change) (set Settings, zone *time.Locati
 	switch zone, err = time.LoadLocation(set.TimeZone); {
 	case err != nil || set.TimeZone == "Local":
 		err = badInput("the time zone must be a name such as Europe/Berlin")
+	case set.QuietFrom != "" && set.QuietFrom == set.QuietUntil:
+		err = badInput("quiet hours must end at another time than they start")
 	case utf8.RuneCountInString(set.Name) > MaxText:
 		err = badInput("a name has at most %d characters", MaxText)
 	case l.Admin && other != nil && other.ID != l.ID:
@@ -329,8 +331,13 @@ func (o Owner) List() (v List, err error) {
 			v.Destinations = append(v.Destinations, d.shown())
 		}
 	})
-	for i := range v.Wishes {
-		v.Wishes[i] = o.s.shownWish(v.Wishes[i])
+	// A wish is hidden with the last of its stations, or it would look, and be exported, as one for everywhere.
+	all := v.Wishes
+	v.Wishes = all[:0]
+	for _, w := range all {
+		if shown := o.s.shownWish(w); shown.Limited() == w.Limited() {
+			v.Wishes = append(v.Wishes, shown)
+		}
 	}
 	slices.SortFunc(v.Wishes, func(a, b Wish) int { return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.Text, b.Text)) })
 	return v, err

@@ -56,7 +56,8 @@ func TestCapsRefuseAllOrNothing(t *testing.T) {
 		w.must(err)
 		expect(t, "imports", fmt.Sprint(tooMany, done.Added, done.Known), "that would make 1001 wishes, and a list holds 1000; nothing was added1000 1")
 		for _, c := range []wishlist.Change{
-			{DailyCap: new(101)}, {CooldownMinutes: new(-1)}, {QuietFrom: new("22:00")}, {TimeZone: new("Mars")}, {Name: new(strings.Repeat("x", 201))},
+			{DailyCap: new(101)}, {CooldownMinutes: new(-1)}, {QuietFrom: new("22:00")}, {QuietFrom: new("7:00"), QuietUntil: new("07:00")},
+			{TimeZone: new("Mars")}, {Name: new(strings.Repeat("x", 201))},
 		} {
 			if _, refused := errors.AsType[wishlist.BadInput](o.Set(c)); !refused {
 				t.Errorf("%+v was taken", c)

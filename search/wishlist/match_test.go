@@ -64,7 +64,7 @@ func TestOneAlertAPlayAcrossWishesDuplicatesAndRestarts(t *testing.T) {
 	simulate(t, func(w *world) {
 		a, twin := w.station("a", ""), w.station("a+twin", "")
 		w.list("mine", noCooldown(), "Wren", "Wren - Kiln", "WREN - KILN (Radio Edit)")
-		expect(t, "wishes", len(w.named("mine").Wishes), 2)
+		expect(t, "wishes", len(w.mine().Wishes), 2)
 		w.play("Wren - Tide's End", a)
 		w.take()
 		time.Sleep(29 * time.Second)
@@ -115,13 +115,14 @@ func TestAnOptedOutStationIsInNoAlertOrExport(t *testing.T) {
 		shown := func() string {
 			alerts, err := o.Alerts(0)
 			w.must(err)
-			return fmt.Sprint(len(alerts), len(w.take()), strings.Count(fmt.Sprint(w.named("mine")), "gone"))
+			return fmt.Sprint(len(alerts), len(w.take()), strings.Count(fmt.Sprint(w.mine()), "gone"))
 		}
 		expect(t, "before", shown(), "1 1 3")
 		_, err = w.store.Exclude(store.Exclusion{Scope: store.ScopeHost, Target: "gone.example", Cause: store.CauseAdmin})
 		w.must(err)
 		time.Sleep(time.Minute)
 		expect(t, "after", shown(), "0 0 0")
+		expect(t, "wishes that would look unlimited", len(w.mine().Wishes), 0)
 	})
 }
 

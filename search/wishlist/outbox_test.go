@@ -39,7 +39,7 @@ func TestRetriesKeepTheirIdAndStopWhenTheSongIsOver(t *testing.T) {
 		time.Sleep(10 * time.Second)
 		w.restart()
 		time.Sleep(25 * time.Second)
-		expect(t, "state", fmt.Sprint(w.named("mine").Destinations[0].State, w.named("mine").Destinations[0].Reason), "failingit answered 302 Found")
+		expect(t, "state", fmt.Sprint(w.mine().Destinations[0].State, w.mine().Destinations[0].Reason), "failingit answered 302 Found")
 		w.play("Oska - Next", st)
 		time.Sleep(time.Hour)
 		expect(t, "attempts", seconds(w.take()), " 0 2 6 14 30")
@@ -49,7 +49,7 @@ func TestRetriesKeepTheirIdAndStopWhenTheSongIsOver(t *testing.T) {
 		w.answering(nil)
 		time.Sleep(time.Hour)
 		expect(t, "attempts with Retry-After", seconds(w.take()), " 0 40")
-		expect(t, "state at last", w.named("mine").Destinations[0].State, "on")
+		expect(t, "state at last", w.mine().Destinations[0].State, "on")
 	})
 }
 
@@ -86,7 +86,7 @@ func TestADestinationThatIsGoneIsSwitchedOff(t *testing.T) {
 			w.list("mine", noCooldown(), "Wren")
 			w.answering(status(code))
 			for i := range c.songs {
-				expect(t, "off too soon", w.named("mine").Destinations[0].State == "off", false)
+				expect(t, "off too soon", w.mine().Destinations[0].State == "off", false)
 				w.play(fmt.Sprint("Wren - Song ", i), st)
 				time.Sleep(3 * time.Hour)
 			}
@@ -94,7 +94,7 @@ func TestADestinationThatIsGoneIsSwitchedOff(t *testing.T) {
 			w.answering(nil)
 			w.restart()
 			w.play("Wren - Unsent", st)
-			d := w.named("mine").Destinations[0]
+			d := w.mine().Destinations[0]
 			expect(t, "switched off", fmt.Sprint(len(w.take()), d.State, ": ", d.Reason), "0off: "+c.reason)
 			o, err := w.Named("mine")
 			w.must(err)

@@ -29,16 +29,18 @@ const (
 	MaxAllWishes   = 200_000
 	MaxAdminWishes = 100_000
 	// MaxDailyAlerts and MaxAdminDailyAlerts are the highest daily caps that a list can set.
-	MaxDailyAlerts, MaxAdminDailyAlerts = 100, 10_000
-	MaxDestinations                     = 5
-	MaxFollows                          = 10
-	MaxText                             = 200 // characters of a wish or a name
-	MaxPlaces                           = 50  // countries, and stations, of one wish
+	MaxDailyAlerts      = 100
+	MaxAdminDailyAlerts = 10_000
+	MaxDestinations     = 5
+	MaxFollows          = 10
+	MaxText             = 200 // characters of a wish or a name
+	MaxPlaces           = 50  // countries, and stations, of one wish
 
 	// FollowsLapse is how long a list may go unopened before its stations lose the shorter interval.
 	FollowsLapse = 14 * 24 * time.Hour
 	// A visitor's list that is neither opened nor delivered to for KeepUnused is deleted; an empty one after KeepEmpty.
-	KeepUnused, KeepEmpty = 365 * 24 * time.Hour, 24 * time.Hour
+	KeepUnused = 365 * 24 * time.Hour
+	KeepEmpty  = 24 * time.Hour
 )
 
 // Errors that are the caller's to show.

@@ -79,7 +79,7 @@ func (w *world) start() {
 	closeAll := w.stop
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
-	go func() { done <- w.Service.Run(ctx) }()
+	go func() { done <- w.Run(ctx) }()
 	w.stop = func() {
 		cancel()
 		w.must(<-done)
@@ -178,8 +178,8 @@ func webhook(url string) wishlist.NewDestination {
 	return wishlist.NewDestination{Kind: notify.Webhook, URL: url}
 }
 
-func (w *world) named(name string) wishlist.List {
-	o, err := w.Named(name)
+func (w *world) mine() wishlist.List {
+	o, err := w.Named("mine")
 	w.must(err)
 	l, err := o.List()
 	w.must(err)

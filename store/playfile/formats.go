@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tuneping/tuneping/store/sheet"
 )
@@ -67,6 +68,9 @@ func (s *scalar) UnmarshalJSON(text []byte) error {
 	if strings.ContainsAny(string(text[:1]), "-0123456789") {
 		*s = scalar(text)
 		return nil
+	}
+	if !utf8.Valid(text) { // the decoder would replace the bytes for good
+		return errors.New("its text is not UTF-8; save the file as UTF-8")
 	}
 	return json.Unmarshal(text, (*string)(s))
 }

@@ -100,3 +100,12 @@ func TestTitlesSurviveTheGuardAgainstFormulas(t *testing.T) {
 		}
 	})
 }
+
+func TestJSONThatIsNotUTF8IsRefused(t *testing.T) {
+	const row = "{\"station_id\":\"a\",\"observed_at\":\"2024-03-01T10:00:00Z\",\"raw_title\":\"Br\xfcme\"}"
+	for _, file := range []string{row, "[" + row + "]"} {
+		if _, err := playfile.Check(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), "UTF-8") {
+			t.Errorf("%q gave %v", file, err)
+		}
+	}
+}
