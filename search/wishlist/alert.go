@@ -40,9 +40,11 @@ type alert struct {
 func (s *Service) saveAlert(l *list, a *alert) { s.alertRows.Put(l.ID+"/"+a.ID, a.alertRow) }
 
 func (l *list) remember(a *alert) {
-	l.alerts = append(l.alerts, a)
+	l.alerts, l.alertIDs[a.ID] = append(l.alerts, a), true
 	for _, id := range a.Wishes {
-		l.alerted[id] = a.First
+		if w := l.wishes[id]; w != nil {
+			w.alerted = a.First
+		}
 	}
 }
 
@@ -51,15 +53,6 @@ func (l *list) lastAlert() uint64 {
 		return 0
 	}
 	return l.alerts[len(l.alerts)-1].Number
-}
-
-func (l *list) has(id string) bool {
-	for _, a := range slices.Backward(l.alerts) {
-		if a.ID == id || time.Since(a.Made) > 2*tooLate {
-			return a.ID == id
-		}
-	}
-	return false
 }
 
 func (l *list) announce() {

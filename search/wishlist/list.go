@@ -53,11 +53,11 @@ type listRow struct {
 
 type list struct {
 	listRow
-	zone    *time.Location
-	wishes  map[string]*wish
-	alerts  []*alert             // oldest first
-	alerted map[string]time.Time // by wish: the start of the play of its last alert
-	news    chan struct{}        // closed at the next alert, if anybody listens
+	zone     *time.Location
+	wishes   map[string]*wish
+	alerts   []*alert // oldest first
+	alertIDs map[string]bool
+	news     chan struct{} // closed at the next alert, if anybody listens
 }
 
 // Owner is the right to read and change one list.
@@ -77,7 +77,7 @@ func hash(purpose, secret string) string {
 func feedKeyOf(token string) string { return hash("feed key", token) }
 
 func (s *Service) insert(row listRow) *list {
-	l := &list{listRow: row, zone: time.UTC, wishes: map[string]*wish{}, alerted: map[string]time.Time{}}
+	l := &list{listRow: row, zone: time.UTC, wishes: map[string]*wish{}, alertIDs: map[string]bool{}}
 	if zone, err := time.LoadLocation(row.TimeZone); err == nil {
 		l.zone = zone
 	}

@@ -109,7 +109,7 @@ func (s *Service) raise(p *store.Play, keys []string, made map[*alert]*list) {
 		}
 		// Stations that list one stream give one id.
 		id := "alert_" + hash("alert", fmt.Sprint(l.ID, p.Station.URL, p.First.Unix()))[:20]
-		if l.has(id) {
+		if l.alertIDs[id] {
 			continue
 		}
 		// The narrowest wish speaks for all.
@@ -131,8 +131,7 @@ func (s *Service) raise(p *store.Play, keys []string, made map[*alert]*list) {
 
 // resting goes by the times of plays, not by the clock, so that going through them again gives the same alerts.
 func (l *list) resting(w *wish, at time.Time) bool {
-	last, alerted := l.alerted[w.ID]
-	return alerted && l.CooldownMinutes > 0 && at.Sub(last) < time.Duration(l.CooldownMinutes)*time.Minute
+	return l.CooldownMinutes > 0 && !w.alerted.IsZero() && at.Sub(w.alerted) < time.Duration(l.CooldownMinutes)*time.Minute
 }
 
 func (l *list) quiet(at time.Time) bool {

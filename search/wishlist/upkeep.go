@@ -2,7 +2,6 @@ package wishlist
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 )
@@ -45,9 +44,9 @@ func (s *Service) expire(l *list) {
 			break
 		}
 		s.alertRows.Delete(l.ID + "/" + a.ID)
+		delete(l.alertIDs, a.ID)
 		l.alerts[0], l.alerts = nil, l.alerts[1:]
 	}
-	maps.DeleteFunc(l.alerted, func(_ string, at time.Time) bool { return time.Since(at) > maxCooldown*time.Minute+tooLate })
 	lapsed := func(d *destination) bool { return d.CodeHash != "" && time.Since(d.Added) > ConfirmWithin }
 	if slices.ContainsFunc(l.Destinations, lapsed) {
 		l.Destinations = slices.DeleteFunc(l.Destinations, lapsed)

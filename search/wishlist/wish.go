@@ -49,7 +49,8 @@ type NewWish struct {
 
 type wish struct {
 	Wish
-	list *list
+	list    *list
+	alerted time.Time // the start of the play of its last alert
 }
 
 // maxTyped is more bytes than MaxText characters take in any encoding. Reading a name costs more than its length.
@@ -245,7 +246,7 @@ func (o Owner) Has(id string) (found bool) {
 }
 
 func (s *Service) insertWish(l *list, w Wish) {
-	l.wishes[w.ID] = &wish{w, l}
+	l.wishes[w.ID] = &wish{Wish: w, list: l}
 	if s.index.add(l.wishes[w.ID]); !l.Admin {
 		s.visitorWishes++
 	}
