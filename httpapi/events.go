@@ -24,9 +24,12 @@ const (
 	sampleEvery = 900 * time.Millisecond
 	streamRetry = 30 * time.Second
 
-	// MaxStreams may be open at once, and MaxStreamsEach by one client.
-	MaxStreams, MaxStreamsEach = 4096, 16
-	maxWhole, maxWholeEach     = 8, 2 // without a filter
+	// MaxStreams may be open at once.
+	MaxStreams = 4096
+	// MaxStreamsEach may be open by one client.
+	MaxStreamsEach = 16
+
+	maxWhole, maxWholeEach = 8, 2 // without a filter
 )
 
 type eventsInput struct {
@@ -153,10 +156,14 @@ func (sub *subscription) next(out []byte) ([]byte, <-chan struct{}) {
 
 func (sub *subscription) wants(e *event) bool {
 	switch {
-	case sub.stations == nil && e.Duplicate, sub.stations != nil && !slices.Contains(sub.stations, e.Station.Num),
-		sub.country != "" && e.Station.Country != sub.country,
+	case sub.stations != nil && !slices.Contains(sub.stations, e.Station.Num), !sub.inCountry(e.Station),
+		sub.stations == nil && sub.Store.DuplicateAmong(&e.Play, sub.inCountry),
 		sub.sample && (e.Track == nil || time.Since(sub.sampled) < sampleEvery):
 		return false
 	}
 	return sub.filter == nil || sub.filter.Match(e.subject())
+}
+
+func (sub *subscription) inCountry(st *store.Station) bool {
+	return sub.country == "" || st.Country == sub.country
 }

@@ -58,7 +58,10 @@ func printWishlist(p *printer, l admin.Wishlist) {
 		p.field("Follows", f.Name+map[bool]string{false: " (waiting for room)"}[f.Granted])
 	}
 	if l.Token != "" {
-		p.line("The two links are paths on your site, and are shown only this once. Add a wish with `tuneping wishlist add`.")
+		if strings.HasPrefix(l.URL, "/") {
+			p.line("Put your site's address before each link.")
+		}
+		p.line("The two links are shown only this once. Add a wish with `tuneping wishlist add`.")
 	}
 	if len(l.Wishes) > 0 {
 		p.line("")
@@ -85,7 +88,10 @@ func wishlistTestCommand() *cobra.Command {
 			if err == nil {
 				err = show(cmd, tested, printDestinations)
 			}
-			if err == nil && (len(tested) == 0 || slices.ContainsFunc(tested, func(d wishlist.Destination) bool { return d.State != "on" })) {
+			if err == nil && len(tested) == 0 {
+				return errors.New("the list has no destination; add one with `tuneping wishlist edit` and --ntfy or --webhook")
+			}
+			if err == nil && slices.ContainsFunc(tested, func(d wishlist.Destination) bool { return d.State != "on" }) {
 				return errors.New("not every alert would arrive; `tuneping wishlist edit` adds and drops destinations")
 			}
 			return err

@@ -53,11 +53,11 @@ type listRow struct {
 
 type list struct {
 	listRow
-	zone    *time.Location
-	wishes  map[string]*wish
-	alerts  []*alert             // oldest first
-	alerted map[string]time.Time // by wish: the start of the play of its last alert
-	news    chan struct{}        // closed at the next alert, if anybody listens
+	zone     *time.Location
+	wishes   map[string]*wish
+	alerts   []*alert // oldest first
+	alertIDs map[string]bool
+	news     chan struct{} // closed at the next alert, if anybody listens
 }
 
 // Owner is the right to read and change one list.
@@ -77,7 +77,7 @@ func hash(purpose, secret string) string {
 func feedKeyOf(token string) string { return hash("feed key", token) }
 
 func (s *Service) insert(row listRow) *list {
-	l := &list{listRow: row, zone: time.UTC, wishes: map[string]*wish{}, alerted: map[string]time.Time{}}
+	l := &list{listRow: row, zone: time.UTC, wishes: map[string]*wish{}, alertIDs: map[string]bool{}}
 	if zone, err := time.LoadLocation(row.TimeZone); err == nil {
 		l.zone = zone
 	}
@@ -145,6 +145,8 @@ func (s *Service) changed(l *listRow, c Change) (set Settings, zone *time.Locati
 	switch zone, err = time.LoadLocation(set.TimeZone); {
 	case err != nil || set.TimeZone == "Local":
 		err = badInput("the time zone must be a name such as Europe/Berlin")
+	case set.QuietFrom != "" && set.QuietFrom == set.QuietUntil:
+		err = badInput("quiet hours must end at another time than they start")
 	case utf8.RuneCountInString(set.Name) > MaxText:
 		err = badInput("a name has at most %d characters", MaxText)
 	case l.Admin && other != nil && other.ID != l.ID:
@@ -329,8 +331,13 @@ func (o Owner) List() (v List, err error) {
 			v.Destinations = append(v.Destinations, d.shown())
 		}
 	})
-	for i := range v.Wishes {
-		v.Wishes[i] = o.s.shownWish(v.Wishes[i])
+	// A wish is hidden with the last of its stations, or it would look, and be exported, as one for everywhere.
+	all := v.Wishes
+	v.Wishes = all[:0]
+	for _, w := range all {
+		if shown := o.s.shownWish(w); shown.Limited() == w.Limited() {
+			v.Wishes = append(v.Wishes, shown)
+		}
 	}
 	slices.SortFunc(v.Wishes, func(a, b Wish) int { return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.Text, b.Text)) })
 	return v, err

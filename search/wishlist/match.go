@@ -77,7 +77,7 @@ func (s *Service) keysOf(p *store.Play) []string {
 	case time.Since(p.First) > tooLate:
 	case p.Track != nil:
 		keys := playKeys(p.Track.Artist, p.Track.Name)
-		if len(p.Text) != len(p.Track.Artist)+len(" - ")+len(p.Track.Name) {
+		if !strings.EqualFold(p.Text, p.Track.Artist+" - "+p.Track.Name) {
 			if own := s.Parse(p.Station, p.Raw, p.Marked); own.Kind == store.KindSong && !strings.EqualFold(own.Artist, p.Track.Artist) {
 				keys = append(keys, playKeys(own.Artist, own.Name)...)
 			}
@@ -92,6 +92,10 @@ func (s *Service) keysOf(p *store.Play) []string {
 func (s *Service) raise(p *store.Play, keys []string, made map[*alert]*list) {
 	var matched map[*list][]*wish
 	s.index.find(keys, func(w *wish) {
+		// A new listing of a stream hears the song mid-way, and so at another time than the listings before it.
+		if p.Gap == 0 && s.Store.DuplicateAmong(p, w.allows) {
+			return
+		}
 		if l := w.list; !w.CreatedAt.After(p.First) && w.allows(p.Station) && s.active(l) && !l.resting(w, p.First) && !slices.Contains(matched[l], w) {
 			if matched == nil {
 				matched = map[*list][]*wish{}
@@ -105,7 +109,7 @@ func (s *Service) raise(p *store.Play, keys []string, made map[*alert]*list) {
 		}
 		// Stations that list one stream give one id.
 		id := "alert_" + hash("alert", fmt.Sprint(l.ID, p.Station.URL, p.First.Unix()))[:20]
-		if l.has(id) {
+		if l.alertIDs[id] {
 			continue
 		}
 		// The narrowest wish speaks for all.
@@ -127,8 +131,7 @@ func (s *Service) raise(p *store.Play, keys []string, made map[*alert]*list) {
 
 // resting goes by the times of plays, not by the clock, so that going through them again gives the same alerts.
 func (l *list) resting(w *wish, at time.Time) bool {
-	last, alerted := l.alerted[w.ID]
-	return alerted && l.CooldownMinutes > 0 && at.Sub(last) < time.Duration(l.CooldownMinutes)*time.Minute
+	return l.CooldownMinutes > 0 && !w.alerted.IsZero() && at.Sub(w.alerted) < time.Duration(l.CooldownMinutes)*time.Minute
 }
 
 func (l *list) quiet(at time.Time) bool {

@@ -64,7 +64,7 @@ func TestOneAlertAPlayAcrossWishesDuplicatesAndRestarts(t *testing.T) {
 	simulate(t, func(w *world) {
 		a, twin := w.station("a", ""), w.station("a+twin", "")
 		w.list("mine", noCooldown(), "Wren", "Wren - Kiln", "WREN - KILN (Radio Edit)")
-		expect(t, "wishes", len(w.named("mine").Wishes), 2)
+		expect(t, "wishes", len(w.mine().Wishes), 2)
 		w.play("Wren - Tide's End", a)
 		w.take()
 		time.Sleep(29 * time.Second)
@@ -115,13 +115,14 @@ func TestAnOptedOutStationIsInNoAlertOrExport(t *testing.T) {
 		shown := func() string {
 			alerts, err := o.Alerts(0)
 			w.must(err)
-			return fmt.Sprint(len(alerts), len(w.take()), strings.Count(fmt.Sprint(w.named("mine")), "gone"))
+			return fmt.Sprint(len(alerts), len(w.take()), strings.Count(fmt.Sprint(w.mine()), "gone"))
 		}
 		expect(t, "before", shown(), "1 1 3")
 		_, err = w.store.Exclude(store.Exclusion{Scope: store.ScopeHost, Target: "gone.example", Cause: store.CauseAdmin})
 		w.must(err)
 		time.Sleep(time.Minute)
 		expect(t, "after", shown(), "0 0 0")
+		expect(t, "wishes that would look unlimited", len(w.mine().Wishes), 0)
 	})
 }
 
@@ -151,4 +152,30 @@ func TestPreviewAndBestStations(t *testing.T) {
 	fits, err := w.list("mine", noCooldown(), "Queen", "Oska - Moss").BestStations(5)
 	w.must(err)
 	expect(t, "ranking", fmt.Sprint(fits[0].Station.ID, fits[0].Wishes, fits[0].Plays, fits[1].Station.ID, fits[1].Wishes, fits[1].Plays), "fr2 2de1 3")
+}
+
+func TestAGuestIsFoundWhateverTheTrackCredits(t *testing.T) {
+	simulate(t, func(w *world) {
+		st := w.station("a", "")
+		w.list("mine", noCooldown(), "Tern")
+		w.play("Wren feat. Oska - Moss", st)
+		w.play("Wren feat. Tern - Moss", st)
+		expect(t, "alerts", len(w.take()), 1)
+	})
+}
+
+func TestAStreamThatIsListedAgainMidSongAlertsOnce(t *testing.T) {
+	simulate(t, func(w *world) {
+		a := w.station("a", "DE")
+		w.list("all", noCooldown(), "Wren")
+		_, err := w.list("austria", noCooldown()).Add(wishlist.NewWish{Text: "Wren", Countries: []string{"AT"}})
+		w.must(err)
+		w.play("Wren - Kiln", a)
+		w.play("Wren - Kiln", a, w.station("a+twin", "AT"))
+		var to string
+		for _, r := range w.take() {
+			to += r.url
+		}
+		expect(t, "alerts", to, "http://all.example/http://austria.example/")
+	})
 }
