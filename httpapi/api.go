@@ -30,8 +30,7 @@ type Config struct {
 	PublicURL string
 	Log       *slog.Logger
 	Wishlists *wishlist.Service
-	// Limit paces all requests, and ListLimit the making of wishlists. nil is no limit.
-	Limit, ListLimit *visitor.Limit
+	Limits    visitor.Limits
 }
 
 type server struct {
@@ -44,7 +43,7 @@ type server struct {
 // Register adds /v1, /healthz and /openapi.json to mux. It takes "/v1/" for every method, so a catch-all on the
 // same mux must be "/", not "GET /". It returns the routes' document.
 func Register(mux Mux, c Config) *huma.OpenAPI {
-	public := publicMux{mux, http.NewServeMux(), c.Limit}
+	public := publicMux{mux, http.NewServeMux(), c.Limits.Requests}
 	s := &server{
 		Config: c, api: newHuma(public, c.Version),
 		seats: visitor.NewSeats(MaxStreams, MaxStreamsEach), wholeSeats: visitor.NewSeats(maxWhole, maxWholeEach),

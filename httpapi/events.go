@@ -20,6 +20,8 @@ import (
 
 const (
 	eventsAtOnce = 1000
+	// maxResumed plays are a minute of the whole directory, and hours of a small instance.
+	maxResumed = 16_384
 	// sampleEvery is a little under the time between two commits, so that each can give one.
 	sampleEvery = 900 * time.Millisecond
 	streamRetry = 30 * time.Second
@@ -105,7 +107,7 @@ func (s *server) streamEvents(in *eventsInput) (*huma.StreamResponse, error) {
 		if err != nil {
 			return nil, badParameter("Last-Event-ID", "expected the id of an earlier event")
 		}
-		sub.seq = min(sub.seq, seq)
+		sub.seq = min(sub.seq, max(seq, sub.seq-min(sub.seq, maxResumed)))
 	}
 	if sub.stations == nil && sub.filter == nil && sub.country == "" && !sub.sample {
 		return stream(s.wholeSeats, sub.next), nil

@@ -45,7 +45,7 @@ func newSite(t *testing.T) *site {
 	})
 	stopped := make(chan error)
 	go func() { stopped <- lists.Run(t.Context()) }()
-	httpapi.Register(mux, httpapi.Config{Store: st, Wishlists: lists, Search: index, Version: "1.2.3", Log: log, Limit: visitor.NewLimit(time.Hour, burst)})
+	httpapi.Register(mux, httpapi.Config{Store: st, Wishlists: lists, Search: index, Version: "1.2.3", Log: log, Limits: visitor.Limits{Requests: visitor.NewLimit(time.Hour, burst)}})
 	handler, err := httpapi.Wrap(mux)
 	s.must(err)
 	s.server = httptest.NewServer(visitor.Proxies{netip.MustParsePrefix("127.0.0.1/32")}.Resolve(handler, log))

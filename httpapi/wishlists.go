@@ -20,9 +20,6 @@ const (
 	maxBody     = 64 << 10
 )
 
-// NewListLimit paces the making of wishlists, by the API and the pages together.
-func NewListLimit() *visitor.Limit { return visitor.NewLimit(time.Hour, 5) }
-
 type ownerKey struct{}
 
 func (s *server) registerWishlists() {
@@ -47,23 +44,23 @@ func (s *server) registerWishlists() {
 	}
 	const get, post, patch, del = http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete
 	const ok, created, gone = http.StatusOK, http.StatusCreated, http.StatusNoContent
-	route(s, costly(open(post, "/v1/wishlists", "createWishlist", "Make a wishlist", created), s.ListLimit, 1), s.createWishlist)
+	route(s, costly(open(post, "/v1/wishlists", "createWishlist", "Make a wishlist", created), s.Limits.Lists, 1), s.createWishlist)
 	route(s, open(get, "/v1/wishlists/preview", "previewWish", "See what a wish would have done last week", ok), s.previewWish)
 	route(s, owned(get, "", "getWishlist", "Get, or export, a wishlist", ok), s.getWishlist)
 	route(s, owned(patch, "", "changeWishlist", "Change its settings", ok), s.changeWishlist)
 	route(s, owned(del, "", "deleteWishlist", "Delete it", gone), s.deleteWishlist)
 	route(s, owned(post, "/wishes", "addWish", "Add a wish", created), s.addWish)
 	route(s, owned(del, "/wishes/{entry}", "removeWish", "Remove a wish", gone), removing(func(o wishlist.Owner, id string) error { return o.Remove(id) }))
-	upload := costly(owned(post, "/import", "importWishes", "Add the wishes in lines of text, M3U or CSV", ok), s.Limit, ExportCost)
+	upload := costly(owned(post, "/import", "importWishes", "Add the wishes in lines of text, M3U or CSV", ok), s.Limits.Requests, ExportCost)
 	upload.MaxBodyBytes, upload.BodyReadTimeout = wishlist.MaxFile, time.Minute
 	route(s, upload, s.importWishes)
-	route(s, owned(post, "/destinations", "addDestination", "Add a destination, which is sent a code", created), s.addDestination)
+	route(s, costly(owned(post, "/destinations", "addDestination", "Add a destination, which is sent a code", created), s.Limits.Codes, 1), s.addDestination)
 	route(s, owned(post, "/confirm", "confirmDestination", "Switch on the destination that got this code", ok), s.confirmDestination)
-	route(s, owned(post, "/destinations/{entry}/test", "testDestination", "Send a test, and switch it on again if that arrives", ok), s.testDestination)
+	route(s, costly(owned(post, "/destinations/{entry}/test", "testDestination", "Send a test, and switch it on again if that arrives", ok), s.Limits.Codes, 1), s.testDestination)
 	route(s, owned(del, "/destinations/{entry}", "removeDestination", "Remove a destination", gone), removing(wishlist.Owner.RemoveDestination))
-	route(s, costly(owned(post, "/follows", "followStation", "Have a station read more often", ok), s.Limit, ExportCost), s.followStation)
+	route(s, costly(owned(post, "/follows", "followStation", "Have a station read more often", ok), s.Limits.Requests, ExportCost), s.followStation)
 	route(s, owned(del, "/follows/{entry}", "unfollowStation", "Stop following a station", gone), removing(func(o wishlist.Owner, id string) error { return o.Follow(id, false) }))
-	route(s, costly(owned(get, "/stations", "rankStations", "Rank the stations that play most of it", ok), s.Limit, ExportCost), s.rankStations)
+	route(s, costly(owned(get, "/stations", "rankStations", "Rank the stations that play most of it", ok), s.Limits.Requests, ExportCost), s.rankStations)
 	route(s, owned(get, "/alerts", "listAlerts", "List its newest alerts", ok), s.listAlerts)
 	route(s, owned(get, "/events", "streamAlerts", "Follow its alerts as server-sent events", ok), s.streamAlerts)
 }

@@ -25,8 +25,8 @@ func (s *Store) EachAiring(visit func(Airing)) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for _, sl := range s.slots[1:] {
-		if title := sl.onAir.title; title != 0 && !sl.hidden {
-			visit(Airing{sl.station, title, s.dict.titles[title].track, unix(sl.onAir.first), unix(sl.lastSeen), sl.interval})
+		if sl.onAir.title != 0 && !sl.hidden {
+			visit(s.airing(sl))
 		}
 	}
 }

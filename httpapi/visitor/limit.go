@@ -31,8 +31,20 @@ func NewLimit(every time.Duration, burst int) *Limit {
 	return &Limit{every: every, burst: burst, seed: maphash.MakeSeed(), buckets: buckets}
 }
 
-// PerMinute admits a tenth of a minute's requests at once. It is nil for 0.
-func PerMinute(requests int) *Limit {
+// Limits are shared by the API and the pages. The zero value admits all.
+type Limits struct {
+	Requests *Limit
+	// Lists paces the making of wishlists, and Codes the confirmations and tests that are sent for them.
+	Lists, Codes *Limit
+}
+
+// NewLimits takes the requests a minute, or 0 for any number.
+func NewLimits(perMinute int) Limits {
+	return Limits{Requests: paced(perMinute), Lists: NewLimit(time.Hour, 5), Codes: NewLimit(30*time.Minute, 6)}
+}
+
+// paced admits a tenth of a minute's requests at once. It is nil for 0.
+func paced(requests int) *Limit {
 	if requests <= 0 {
 		return nil
 	}

@@ -49,7 +49,7 @@ func secured(next http.HandlerFunc) http.HandlerFunc {
 // limited is for pages that read history. What operators need is never limited.
 func (s *site) limited(cost int, page http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if wait := s.Limit.Take(r, cost); wait > 0 {
+		if wait := s.Limits.Requests.Take(r, cost); wait > 0 {
 			visitor.SetRetryAfter(w.Header(), wait)
 			s.render(w, r, http.StatusTooManyRequests, problemView{"A little slower, please", "Too many requests came from your address. Try again in a moment."})
 			return

@@ -45,15 +45,15 @@ type RobotsChecker interface {
 
 // Config is what the pages need. Only Log and the limits may be nil.
 type Config struct {
-	Store            *store.Store
-	Search           *search.Index
-	OptOuts          *optout.List
-	Robots           RobotsChecker
-	Instance         Instance
-	Log              *slog.Logger
-	Wishlists        *wishlist.Service
-	API              *huma.OpenAPI
-	Limit, ListLimit *visitor.Limit
+	Store     *store.Store
+	Search    *search.Index
+	OptOuts   *optout.List
+	Robots    RobotsChecker
+	Instance  Instance
+	Log       *slog.Logger
+	Wishlists *wishlist.Service
+	API       *huma.OpenAPI
+	Limits    visitor.Limits
 }
 
 type site struct {

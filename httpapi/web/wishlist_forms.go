@@ -91,6 +91,9 @@ func (f listForm) read(w http.ResponseWriter) error {
 // actOnList makes the visitor's list with their first wish, and takes it back where that fails.
 func (s *site) actOnList(w http.ResponseWriter, f listForm, act func(listForm) error) (err error) {
 	action := f.PathValue("action")
+	if (action == "destination" || action == "test") && s.Limits.Codes.Take(f.Request, 1) > 0 {
+		return wishlist.ErrTooOften
+	}
 	if o := s.owner(f.Request); o != nil {
 		f.owner = *o
 		if err = act(f); err == nil && action == "delete" {
@@ -101,7 +104,7 @@ func (s *site) actOnList(w http.ResponseWriter, f listForm, act func(listForm) e
 	if action != "add" && action != "import" && action != "follow" {
 		return wishlist.ErrNoList
 	}
-	if s.ListLimit.Take(f.Request, 1) > 0 {
+	if s.Limits.Lists.Take(f.Request, 1) > 0 {
 		return wishlist.BadInput("too many wishlists were begun from your address; try again in an hour")
 	}
 	var token string

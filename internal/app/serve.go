@@ -109,10 +109,10 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 
 // registerPublic adds everything that is served over TCP.
 func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
-	limit, listLimit := visitor.PerMinute(int(set.RateLimit)), httpapi.NewListLimit()
+	limits := visitor.NewLimits(int(set.RateLimit))
 	return web.Register(mux, web.Config{
-		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log, Limit: limit, ListLimit: listLimit,
-		Wishlists: s.wishlists, API: s.registerAPI(mux, set.Config, limit, listLimit),
+		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log, Limits: limits,
+		Wishlists: s.wishlists, API: s.registerAPI(mux, set.Config, limits),
 		Instance: web.Instance{
 			Version: set.Version, UserAgent: set.wire.UserAgent, PublicURL: set.PublicURL,
 			Contact: set.Contact, AbuseContact: set.AbuseContact, Operator: set.Operator, RDNSName: set.RDNSName,

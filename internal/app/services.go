@@ -128,8 +128,8 @@ func dataDirError(dir string, err error) error {
 	return fmt.Errorf("cannot open the data directory %s: %w", dir, err)
 }
 
-func (s *services) registerAPI(mux httpapi.Mux, c Config, limit, listLimit *visitor.Limit) *huma.OpenAPI {
-	return httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Wishlists: s.wishlists, Version: c.Version, PublicURL: c.PublicURL, Log: s.log, Limit: limit, ListLimit: listLimit})
+func (s *services) registerAPI(mux httpapi.Mux, c Config, limits visitor.Limits) *huma.OpenAPI {
+	return httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Wishlists: s.wishlists, Version: c.Version, PublicURL: c.PublicURL, Log: s.log, Limits: limits})
 }
 
 // adminHandler is served on the Unix socket or in-process, never over TCP.
@@ -139,7 +139,7 @@ func (s *services) adminHandler(set *settings, server *admin.ServerInfo) http.Ha
 	if set != nil {
 		c, traffic = set.Config, func() (store.Traffic, error) { return s.poller.Traffic(), nil }
 	}
-	s.registerAPI(mux, c, nil, nil)
+	s.registerAPI(mux, c, visitor.Limits{})
 	admin.Register(mux, admin.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
 		Titles: s.titles, Wishlists: s.wishlists, Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server,
