@@ -76,6 +76,7 @@ func (p *Poller) record(s *stream, method string, interval time.Duration) {
 		p.store.Record(reading)
 	}
 	s.recorded = true
+	p.schedule.pace.readings.Add(int64(len(s.stations)))
 }
 
 // lateness is how much longer than planned a crowded address makes an interval.

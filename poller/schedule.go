@@ -18,6 +18,7 @@ type job struct {
 	lane    string    // the address it queues for; its host until that is known
 	queued  bool      // in a lane or running; a new due time waits until it is done
 	hurried bool
+	turn    time.Time // when it was due, or let in by its lane if that was later
 }
 
 // lane is the queue of one address. It lets as many jobs run as the address has connections, so that a
@@ -31,6 +32,7 @@ type lane struct {
 type schedule struct {
 	maxWorkers int
 	wake       chan struct{}
+	pace       pace
 
 	mu      sync.Mutex
 	heap    jobHeap
@@ -98,6 +100,7 @@ func (s *schedule) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		s.mu.Lock()
 		now := time.Now()
+		s.pace.ticked.Store(now.Unix())
 		for len(s.heap) > 0 && !s.heap[0].due.After(now) {
 			s.enqueue(heap.Pop(&s.heap).(*job))
 		}
@@ -106,9 +109,9 @@ func (s *schedule) run(ctx context.Context) {
 			s.workers++
 			wg.Go(func() { s.work(ctx, t) })
 		}
-		timer.Reset(time.Hour)
+		timer.Reset(time.Minute)
 		if len(s.heap) > 0 {
-			timer.Reset(min(s.heap[0].due.Sub(now), time.Hour))
+			timer.Reset(min(s.heap[0].due.Sub(now), time.Minute))
 		}
 		s.mu.Unlock()
 		select {
@@ -130,7 +133,7 @@ func (s *schedule) enqueue(j *job) {
 	} else {
 		l.waiting = append(l.waiting, j)
 	}
-	j.due, j.queued, j.hurried = time.Time{}, true, false
+	j.turn, j.due, j.queued, j.hurried = j.due, time.Time{}, true, false
 	s.admit(j.lane, l)
 }
 
@@ -151,10 +154,16 @@ func (s *schedule) work(ctx context.Context, t ticket) {
 		l := s.lanes[t.lane]
 		l.running--
 		s.workers--
+		if len(l.waiting) > 0 {
+			l.waiting[0].turn = time.Now()
+		}
 		if s.admit(t.lane, l); len(s.ready) > 0 {
 			s.nudge()
 		}
 	})
+	if s.pace.started.Add(1); time.Since(t.job.turn) > LateAfter {
+		s.pace.late.Add(1)
+	}
 	t.job.run(ctx, leave)
 	leave()
 	s.mu.Lock()

@@ -4,11 +4,8 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
-	"io/fs"
-	"math/bits"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,73 +61,6 @@ func benchQueries(b *testing.B, songs []song, between func(), find func(text str
 			}
 		})
 	}
-}
-
-// multiplied adds songs of real words in new company. A third have a made-up word, as the words of a larger
-// collection are more too.
-func multiplied(songs []song, n int) []song {
-	random, given := rand.New(rand.NewPCG(7, 8)), len(songs)
-	vary := func(s, other string) string {
-		words, others := strings.Fields(s), strings.Fields(other)
-		at, word := random.IntN(len(words)), []rune(others[random.IntN(len(others))])
-		if old := []rune(words[at]); random.IntN(3) == 0 {
-			word = slices.Concat(old[:(len(old)+1)/2], word[len(word)/2:])
-		}
-		words[at] = string(word)
-		return strings.Join(words, " ")
-	}
-	for len(songs) < n {
-		pick := func() song { return songs[random.IntN(given)] }
-		artist := pick().artist
-		if random.IntN(2) == 0 {
-			artist = vary(artist, pick().artist)
-		}
-		for range 4 {
-			songs = append(songs, song{artist, vary(pick().name, pick().name), 1})
-		}
-	}
-	return songs
-}
-
-func BenchmarkMillionTracks(b *testing.B) {
-	songs, w := multiplied(realSongs(b), 1_030_000), newWorld(b)
-	for i, s := range songs {
-		if w.playTitle(s.title(), bits.Len(uint(s.count))); i%10_000 == 0 {
-			w.must(w.store.Flush())
-		}
-	}
-	stations := w.putOnAir(songs[:55_000])
-	b.Run("build", func(b *testing.B) {
-		for b.Loop() {
-			w.must(w.index.Rebuild(b.Context()))
-			w.awaitRest()
-		}
-		tracks := float64(w.store.LastTrack())
-		b.ReportMetric(tracks, "tracks")
-		b.ReportMetric(float64(b.N)*tracks/b.Elapsed().Seconds(), "tracks/s")
-		w.reopen()
-		w.write()
-		b.ReportMetric(float64(w.bytesOnDisk())/tracks, "B/track")
-	})
-	w.write()
-	b.Run("open", func(b *testing.B) {
-		for b.Loop() {
-			w.reopen()
-			w.findTracks("love")
-		}
-	})
-	w.must(w.index.withView(b.Context(), position{}, (*view).warm))
-	benchQueries(b, songs, w.polling(stations, songs), w.findTracks)
-}
-
-func (w *world) bytesOnDisk() (n int64) {
-	w.must(filepath.Walk(w.index.dir, func(_ string, info fs.FileInfo, err error) error {
-		if err == nil {
-			n += info.Size()
-		}
-		return err
-	}))
-	return n
 }
 
 // polling returns what changes 240 titles a second, in two commits. The songs on air stay the same.

@@ -44,3 +44,13 @@ func (s *Store) Traffic() Single[Traffic] { return Single[Traffic]{NewTable[Traf
 func (s *Store) DirectoryState() Single[DirectoryState] {
 	return Single[DirectoryState]{NewTable[DirectoryState](s, "directory")}
 }
+
+// Pace is how well the scheduler keeps up, counted from the start of this run.
+type Pace struct {
+	Started int64 `json:"jobs_started"`
+	Late    int64 `json:"jobs_late"`
+	// Readings counts each title that was read once for every station that it served.
+	Readings int64 `json:"readings"`
+	// Ticked is when the schedule last looked for work, which it does every minute at least.
+	Ticked time.Time `json:"-"`
+}

@@ -32,6 +32,7 @@ type Config struct {
 	Clean   func(store.Details) (store.Details, error)
 	Probe   func(context.Context, ProbeQuery) (trace.Report, error)
 	Traffic func() (store.Traffic, error)
+	Pace    func() store.Pace
 	// Server is nil when no server is running.
 	Server *ServerInfo
 }

@@ -29,6 +29,7 @@ type Status struct {
 	// InReserve are the directory's stations that the budget has never had room for. They are shown nowhere.
 	InReserve int `json:"stations_in_reserve"`
 
+	Pace      store.Pace           `json:"pace"`
 	Traffic   store.Traffic        `json:"traffic"`
 	Disk      store.Disk           `json:"disk"`
 	Directory store.DirectoryState `json:"directory"`
@@ -64,6 +65,7 @@ func (c Config) status(None) (Status, error) {
 	for _, fault := range c.Store.Damaged() {
 		s.Damaged = append(s.Damaged, fault.Error())
 	}
+	s.Pace = c.Pace()
 	s.InReserve = len(c.Store.WaitingStations())
 	var errs [5]error
 	var health map[string]store.Health

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
+	"net/http/pprof"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -142,7 +143,16 @@ func (s *services) adminHandler(set *settings, server *admin.ServerInfo) http.Ha
 	s.registerAPI(mux, c, visitor.Limits{})
 	admin.Register(mux, admin.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
-		Titles: s.titles, Wishlists: s.wishlists, Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server,
+		Titles: s.titles, Wishlists: s.wishlists, Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server, Pace: s.pace,
 	})
+	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
+	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	return mux
+}
+
+func (s *services) pace() store.Pace {
+	if s.poller == nil {
+		return store.Pace{}
+	}
+	return s.poller.Pace()
 }

@@ -31,18 +31,18 @@ func TestEveryCodecOnARealIcecast(t *testing.T) {
 	}
 	tp, ids := newTuneping(t), map[string]string{}
 	for _, m := range mounts {
-		encode(t, "Brüme", m.song, m.output+" icecast://source:"+password+"@"+ice.address+m.path)
-		eventually(t, m.path+" is up", func() bool { return strings.Contains(ice.log("error.log"), `mountpoint "`+m.path+`"`) })
+		encode(t, "Brüme", m.song, m.output+" icecast://source:"+password+"@"+ice.Address+m.path)
+		eventually(t, m.path+" is up", func() bool { return strings.Contains(ice.Log("error.log"), `mountpoint "`+m.path+`"`) })
 		if m.output == aac {
-			ice.setTitle(m.path, "Brüme - "+m.song)
+			must(t, ice.SetTitle(m.path, "Brüme - "+m.song))
 		}
-		ids[m.path] = tp.add(ice.url(m.path), m.song+" Radio")
+		ids[m.path] = tp.add(ice.URL(m.path), m.song+" Radio")
 	}
 	tp.serve()
 	for _, m := range mounts {
 		tp.onAir(m.song, ids[m.path], "Brüme - "+m.song, m.method)
 	}
-	if out := tp.run("probe", ice.url("/f.oga")); !strings.Contains(out, "by ogg") || !strings.Contains(out, "from Icecast 2.4") {
+	if out := tp.run("probe", ice.URL("/f.oga")); !strings.Contains(out, "by ogg") || !strings.Contains(out, "from Icecast 2.4") {
 		t.Errorf("a probe through the running server printed:\n%s", out)
 	}
 }

@@ -16,9 +16,9 @@ func TestTheMainJobOnARealIcecast(t *testing.T) {
 	ice.feed("/listed", first)
 	ice.feed("/hidden", secret)
 	tp := newTuneping(t)
-	listed := tp.add(ice.url("/listed"), "Listed Wave")
+	listed := tp.add(ice.URL("/listed"), "Listed Wave")
 	tp.serve()
-	hidden := tp.add(ice.url("/hidden"), "Hidden Wave")
+	hidden := tp.add(ice.URL("/hidden"), "Hidden Wave")
 
 	tp.onAir("premiere+lune", listed, first, "icecast")
 	tp.onAir("quiet+harbour", hidden, secret, "icy")
@@ -26,7 +26,7 @@ func TestTheMainJobOnARealIcecast(t *testing.T) {
 		t.Errorf("the search command printed %q", out)
 	}
 
-	ice.setTitle("/listed", second)
+	must(t, ice.SetTitle("/listed", second))
 	track := tp.onAir("second+tide", listed, second, "icecast").Track.ID
 	polls := func() int { return ice.botRequests("status-json.xsl") }
 	expectHistory := func(when string) {
@@ -79,6 +79,6 @@ func TestTheMainJobOnARealIcecast(t *testing.T) {
 	before = ice.botRequests("")
 	time.Sleep(25 * time.Second) // longer than the page's interval
 	if after := ice.botRequests(""); after != before {
-		t.Errorf("%d requests came after the opt-out:\n%s", after-before, ice.log("access.log"))
+		t.Errorf("%d requests came after the opt-out:\n%s", after-before, ice.Log("access.log"))
 	}
 }

@@ -51,12 +51,12 @@ func TestAnInStreamReadOfIcecastIsSmallAndEndsWithFIN(t *testing.T) {
 	t.Parallel()
 	ice := startIcecast(t, 100, "")
 	ice.feed("/live", "Wren Hollow - Small Print")
-	port := netip.MustParseAddrPort(ice.address).Port()
+	port := netip.MustParseAddrPort(ice.Address).Port()
 	fd := capture(t, port)
 	tp := newTuneping(t)
 	const reads = 5
 	for i := range reads {
-		tp.add(ice.url("/live?"+string(rune('a'+i))), "Measured")
+		tp.add(ice.URL("/live?"+string(rune('a'+i))), "Measured")
 	}
 	tp.serve()
 

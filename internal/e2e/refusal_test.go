@@ -22,7 +22,7 @@ func TestAFullIcecastIsNoOptOut(t *testing.T) {
 				ice.listen("/live")
 			}
 			tp := newTuneping(t)
-			id := tp.add(ice.url("/live"), "Crowded")
+			id := tp.add(ice.URL("/live"), "Crowded")
 			tp.serve()
 			eventually(t, "the station was tried", func() bool { return tp.health(id).State != "new" })
 			if h := tp.health(id); h.State != "failing" || !strings.Contains(h.Reason, "403 (full)") {
@@ -44,7 +44,7 @@ func TestAPasswordOnIcecastIsAnOptOut(t *testing.T) {
 		<authentication type="htpasswd"><option name="filename" value="$DIR/users"/></authentication></mount>`)
 	ice.feed("/members", "Wren Hollow - Members Only")
 	tp := newTuneping(t)
-	id := tp.add(ice.url("/members"), "Club")
+	id := tp.add(ice.URL("/members"), "Club")
 	tp.serve()
 	eventually(t, "the station is out", func() bool { return tp.health(id).State == "opted-out" })
 	if list := tp.run("optout", "list"); !strings.Contains(list, "401") {

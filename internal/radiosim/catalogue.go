@@ -3,6 +3,7 @@ package radiosim
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 )
@@ -67,4 +68,14 @@ func combine(rng *rand.Rand, patterns, words string) []string {
 func pick(rng *rand.Rand, list string) string {
 	items := strings.Split(list, "|")
 	return items[rng.IntN(len(items))]
+}
+
+// Songs lists the invented songs of a seed, as "Artist - Title".
+func Songs(seed uint64) (titles []string) {
+	for _, genres := range newCatalogue(seed) {
+		for _, s := range slices.Concat(genres...) {
+			titles = append(titles, s.raw)
+		}
+	}
+	return titles
 }

@@ -2,6 +2,7 @@ package radiosim
 
 import (
 	"cmp"
+	"crypto/tls"
 	"hash/fnv"
 	"maps"
 	"math/rand/v2"
@@ -54,8 +55,8 @@ type World struct {
 }
 
 type worldOrigin struct {
-	server *Server // nil if dead
-	secure bool
+	server          *Server // nil if dead
+	secure, resumes bool
 }
 
 // site is an origin as the directory has it.
@@ -75,7 +76,15 @@ type listedPath struct {
 
 // NewWorld builds the same world whenever the records and the seed are the same. A URL that is not
 // http or https on an IP address is unreachable, since the world has no names.
-func NewWorld(records []DirectoryRecord, seed uint64) *World {
+func NewWorld(records []DirectoryRecord, seed uint64) *World { return newWorld(records, seed, false) }
+
+// NewFullSizeWorld is NewWorld at a real one's cost. Titles are as far apart in a stream as each server puts them,
+// one small origin in 25 stalls, and half of the origins with TLS resume sessions.
+func NewFullSizeWorld(records []DirectoryRecord, seed uint64) *World {
+	return newWorld(records, seed, true)
+}
+
+func newWorld(records []DirectoryRecord, seed uint64, fullSize bool) *World {
 	w := &World{Stations: make([]WorldStation, len(records)), origins: map[netip.AddrPort]worldOrigin{}}
 	sites := map[netip.AddrPort]*site{}
 	for i, r := range records {
@@ -91,8 +100,9 @@ func NewWorld(records []DirectoryRecord, seed uint64) *World {
 		hash := fnv.New64a()
 		_, _ = hash.Write(ip.AsSlice())
 		o := newOperator(rand.New(rand.NewPCG(seed, hash.Sum64())), titles, hosts[ip])
+		o.fullSize = fullSize
 		for _, s := range hosts[ip] {
-			w.origins[s.address] = worldOrigin{o.build(s, w.Stations), s.scheme == "https"}
+			w.origins[s.address] = worldOrigin{o.build(s, w.Stations), s.scheme == "https", fullSize && o.chance(50)}
 		}
 	}
 	return w
@@ -142,10 +152,12 @@ func (w *World) OnRequest(callback func(Request)) {
 
 func (w *World) ports(ca *CA) map[netip.AddrPort]port {
 	ports, config := make(map[netip.AddrPort]port, len(w.origins)), ca.serverConfig()
+	resuming := config.Clone()
+	resuming.SessionTicketsDisabled = false
 	for address, o := range w.origins {
 		p := port{server: o.server}
 		if o.secure {
-			p.tls = config
+			p.tls = map[bool]*tls.Config{false: config, true: resuming}[o.resumes]
 		}
 		ports[address] = p
 	}

@@ -70,6 +70,9 @@ func (b *siteBuilder) plan(p *listedPath) mountPlan {
 		Name: strings.Join(strings.Fields(p.record.Name), " "), Codec: p.codec(),
 		MetaInt: worldMetaInt, UTF8: true, TitleAt: b.titles.next(b.rng),
 	}
+	if b.fullSize {
+		m.MetaInt = 0
+	}
 	if rate := p.record.Bitrate; rate >= 16 && rate <= 320 {
 		m.Bitrate = rate
 	}

@@ -23,11 +23,11 @@ const (
 // operator runs all the origins on one address. One who refuses does so on them all, and has no
 // fault that could hide the refusal.
 type operator struct {
-	rng           *rand.Rand
-	titles        *programmes
-	small, single bool
-	refusal       string
-	locked        bool // a mount has the password
+	rng                     *rand.Rand
+	titles                  *programmes
+	small, single, fullSize bool
+	refusal                 string
+	locked                  bool // a mount has the password
 }
 
 func newOperator(rng *rand.Rand, titles *programmes, sites []*site) *operator {
@@ -53,9 +53,13 @@ func (o *operator) build(s *site, stations []WorldStation) *Server {
 	if o.refusal != "" || !o.small || !o.chance(4) {
 		b = o.newSiteBuilder(s, paths)
 	}
+	stalls := b != nil && o.fullSize && o.refusal == "" && o.small && o.chance(4)
 	for _, p := range paths {
 		truth := WorldStation{Kind: "dead", Expect: ExpectUnreachable, TitleAt: noTitle}
-		if b != nil {
+		if stalls {
+			truth.Kind = "stalls"
+			b.server.Configure(func(c *Config) { c.Stall = true })
+		} else if b != nil {
 			truth = b.place(p)
 		}
 		for _, i := range p.stations {

@@ -1,0 +1,100 @@
+//go:build linux
+
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tuneping/tuneping/internal/radiosim"
+	"github.com/tuneping/tuneping/poller/policy"
+)
+
+// world is the directory's stations on loopback, and what their operators would see.
+type world struct {
+	*radiosim.World
+	file string // its stations, for import
+	stop func()
+
+	mu                       sync.Mutex
+	requests, secure, audio  int
+	crowded, early, nameless int
+	recent                   map[netip.Addr][2]radiosim.Request
+	asked                    map[string]time.Time // of each stream
+}
+
+func (b *bench) records() ([]radiosim.DirectoryRecord, string, error) {
+	records := radiosim.SyntheticDirectory(55_000, 1)
+	if b.directory != "" {
+		file, err := os.Open(b.directory)
+		if err != nil {
+			return nil, "", err
+		}
+		defer file.Close()
+		if records, err = radiosim.ReadDirectory(file); err != nil || b.scale == 1 {
+			return records, b.directory, err
+		}
+	}
+	// Ids are random, so the first few by id are a fair sample.
+	slices.SortFunc(records, func(a, b radiosim.DirectoryRecord) int { return strings.Compare(a.StationUUID, b.StationUUID) })
+	records = records[:min(len(records), b.scaled(len(records)))]
+	path := filepath.Join(b.work, "stations.json")
+	content, err := json.Marshal(records)
+	return records, path, errors.Join(err, os.WriteFile(path, content, 0o644))
+}
+
+func (b *bench) startWorld() (*world, error) {
+	records, file, err := b.records()
+	ca, caErr := radiosim.NewCA()
+	if err = errors.Join(err, caErr); err != nil {
+		return nil, err
+	}
+	w := &world{World: radiosim.NewFullSizeWorld(records, 1), file: file, recent: map[netip.Addr][2]radiosim.Request{}, asked: map[string]time.Time{}}
+	w.OnRequest(w.note)
+	if err := os.WriteFile(filepath.Join(b.work, "roots.pem"), ca.PEM(), 0o644); err != nil {
+		return nil, err
+	}
+	w.stop, err = w.Listen(ca)
+	return w, err
+}
+
+// note is told of connections as they end. One that began before the two that ended last began and ended was a third.
+func (w *world) note(r radiosim.Request) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.requests++
+	if r.TLS {
+		w.secure++
+	}
+	two := w.recent[r.Local.Addr()]
+	if opened := slices.MaxFunc([]time.Time{r.Time, two[0].Time, two[1].Time}, time.Time.Compare); opened.Before(two[0].End) && opened.Before(two[1].End) {
+		w.crowded++
+	}
+	w.recent[r.Local.Addr()] = [2]radiosim.Request{two[1], {Time: r.Time, End: r.End}}
+	if r.Target == "" {
+		return // it ended in the handshake
+	}
+	if !strings.HasPrefix(r.UserAgent, policy.RobotsToken+"/") {
+		w.nameless++
+	}
+	if r.Bytes > 8<<10 && r.Status == 200 && r.IcyMetaData != "" {
+		key := r.Local.String() + r.Target
+		if w.audio++; r.Time.Sub(w.asked[key]) < policy.StreamInterval*8/10 {
+			w.early++
+		}
+		w.asked[key] = r.Time
+	}
+}
+
+func (w *world) counts() (requests, secure, audio int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.requests, w.secure, w.audio
+}
