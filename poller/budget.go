@@ -3,6 +3,7 @@ package poller
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"math"
 	"slices"
 	"time"
@@ -187,7 +188,7 @@ func (p *Poller) review(waiting []*store.Station) (take []*store.Station) {
 
 func (p *Poller) setTaken(s *stream, taken bool) {
 	switch {
-	case taken == s.Taken && s.shownHealth() == s.storedHealth:
+	case taken == s.Taken && maphash.Comparable(p.hashSeed, s.shownHealth()) == s.storedHealth:
 		return
 	case taken == s.Taken:
 	case !taken:

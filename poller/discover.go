@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"hash/crc32"
 	"slices"
 	"time"
 
@@ -14,8 +15,12 @@ const firstLookDelay = 2 * time.Second
 
 // miss is a status page that was of no use to a stream.
 type miss struct {
-	Page  streamurl.URL `json:"page,omitzero"`
-	Until time.Time     `json:"until,omitzero"`
+	Page  uint32 `json:"page,omitempty"` // a checksum of its URL
+	Until int64  `json:"until,omitempty"`
+}
+
+func missOf(page streamurl.URL, until time.Time) miss {
+	return miss{crc32.ChecksumIEEE([]byte(page.String())), until.Unix() + 1}
 }
 
 // candidates are the pages that may list a stream, the likeliest first.
@@ -46,11 +51,11 @@ func (p *Poller) consultPage(s *stream) {
 
 func (p *Poller) joinPage(s *stream) bool {
 	now := time.Now()
-	if !slices.ContainsFunc(s.Misses[:], func(m miss) bool { return !m.Until.After(now) }) {
+	if !slices.ContainsFunc(s.Misses[:], func(m miss) bool { return m.Until <= now.Unix() }) {
 		return false
 	}
 	for _, u := range candidates(s.Preferred, &s.heard) {
-		if slices.ContainsFunc(s.Misses[:], func(m miss) bool { return m.Page == u && m.Until.After(now) }) {
+		if slices.ContainsFunc(s.Misses[:], func(m miss) bool { return m.Until > now.Unix() && m.Page == missOf(u, now).Page }) {
 			continue
 		}
 		pg, err := p.pageAt(u)
@@ -116,11 +121,11 @@ func (p *Poller) rejectPage(s *stream) {
 	now := time.Now()
 	oldest := 0
 	for i, m := range s.Misses {
-		if m.Until.Before(s.Misses[oldest].Until) {
+		if m.Until < s.Misses[oldest].Until {
 			oldest = i
 		}
 	}
-	s.Misses[oldest] = miss{s.Page, now.Add(policy.MissMemory)}
+	s.Misses[oldest] = missOf(s.Page, now.Add(policy.MissMemory))
 	wasTrusted := s.Trusted
 	p.distrust(s, now)
 	p.leavePage(s)

@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tuneping/tuneping/poller/policy"
@@ -13,36 +14,29 @@ const sourceLag = 2 * time.Minute
 
 // playing is what a stream has on air, whichever source told it.
 type playing struct {
-	raw      string      // the title last recorded
-	title    store.Title // raw parsed, or zero until that is needed
-	method   string      // the source that first gave it
-	before   string      // the title before that
-	changed  time.Time
-	recorded bool      // the store has been given that title
-	current  bool      // the last reading had that title, rather than none
-	titled   time.Time // when a title other than an advert's last came, or else when this run began
+	raw     string // the title last recorded
+	ad      bool   // the server marked it as an advert
+	method  string // the source that first gave it
+	before  string // the title before that
+	changed time.Time
+	current bool      // the last reading had that title, rather than none
+	titled  time.Time // when a title other than an advert's last came, or else when this run began
 }
 
 // notice takes in a title from the stream or its page. An empty one means "unknown", and changes nothing.
-func (s *stream) notice(raw string, ad bool, method string, parse store.Parser) {
+func (s *stream) notice(raw string, ad bool, method string) {
 	now, switched := time.Now(), method != s.method
 	same := s.raw != "" && (title.Same(raw, s.raw) || switched && title.Alike(raw, s.raw))
 	if !same && switched && s.before != "" && now.Sub(s.changed) < sourceLag && title.Alike(raw, s.before) {
 		s.current = false
 		return
 	}
-	if !same || s.title.Text == "" {
-		if same {
-			raw = s.raw
-		}
-		parsed := parse(s.stations[0], raw, ad)
-		if s.current = parsed.Text != ""; !s.current {
+	if !same {
+		if s.current = title.Repair(raw, title.Station{}) != ""; !s.current {
 			return
 		}
-		if !same {
-			s.before, s.changed, s.method = s.raw, now, method
-		}
-		s.raw, s.title, s.recorded = raw, parsed, false
+		// A copy, or it would keep alive the whole page or block that it was cut from.
+		s.raw, s.ad, s.before, s.changed, s.method = strings.Clone(raw), ad, s.raw, now, method
 	}
 	if s.current = true; !ad {
 		s.titled, s.Titled, s.NoTitles = now, true, false
@@ -67,15 +61,11 @@ func (p *Poller) record(s *stream, method string, interval time.Duration) {
 	if !s.current {
 		return
 	}
-	reading := store.Reading{At: time.Now(), Title: s.title, Method: method, Interval: interval}
-	for i, st := range s.stations {
-		// Each station has its own name and habits. Once it has the title, any reading of the same bytes confirms it.
-		if reading.Station = st.Num; i > 0 && !s.recorded {
-			reading.Title = p.parse(st, s.raw, s.title.Marked)
-		}
+	reading := store.Reading{At: time.Now(), Title: store.Title{Raw: s.raw, Marked: s.ad}, Parse: p.parse, Method: method, Interval: interval}
+	for _, st := range s.stations {
+		reading.Station = st.Num
 		p.store.Record(reading)
 	}
-	s.recorded = true
 	p.schedule.pace.readings.Add(int64(len(s.stations)))
 }
 

@@ -88,7 +88,7 @@ func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
 	// The interval depends on whether any title changed, so the readings wait until all are known.
 	var newest time.Time
 	for _, s := range served {
-		s.notice(s.listed.Raw, false, pg.endpoint.Method, p.parse)
+		s.notice(s.listed.Raw, false, pg.endpoint.Method)
 		p.doubtStandingTitle(s)
 		newest = later(newest, s.changed)
 	}

@@ -53,6 +53,9 @@ type Poller struct {
 	chance   func() float64
 	hashSeed maphash.Seed
 
+	lastPace store.Pace // at the last pulse
+	behind   int        // pulses in a row
+
 	streamRows store.Table[streamRecord]
 	pageRows   store.Table[pageRecord]
 	runRows    store.Table[runRecord]
@@ -140,6 +143,7 @@ func (p *Poller) watch(ctx context.Context) error {
 			return nil
 		case <-pulse.C:
 			p.pulse()
+			p.judgePace()
 			p.balance()
 		case <-daily.C:
 			p.gate.Prune(time.Now().Add(-2 * policy.MaxBackoff))

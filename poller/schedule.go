@@ -3,11 +3,16 @@ package poller
 import (
 	"container/heap"
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
 	"github.com/tuneping/tuneping/poller/policy"
 )
+
+// startsAtOnce jobs are begun, and then everything that is under way has its turn on the processor. So a machine that
+// is too slow starts reads late, and does not let those that it started run into their time limits.
+const startsAtOnce = 4
 
 // job is something to do at a time. The schedule owns every field but run.
 type job struct {
@@ -104,10 +109,15 @@ func (s *schedule) run(ctx context.Context) {
 		for len(s.heap) > 0 && !s.heap[0].due.After(now) {
 			s.enqueue(heap.Pop(&s.heap).(*job))
 		}
-		for ; len(s.ready) > 0 && s.workers < s.maxWorkers; s.ready = s.ready[1:] {
-			t := s.ready[0]
-			s.workers++
+		starting := min(len(s.ready), s.maxWorkers-s.workers, startsAtOnce)
+		for _, t := range s.ready[:starting] {
 			wg.Go(func() { s.work(ctx, t) })
+		}
+		s.ready, s.workers = s.ready[starting:], s.workers+starting
+		if starting == startsAtOnce {
+			s.mu.Unlock()
+			runtime.Gosched()
+			continue
 		}
 		timer.Reset(time.Minute)
 		if len(s.heap) > 0 {

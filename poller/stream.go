@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"time"
@@ -83,13 +84,14 @@ type stream struct {
 	origins  []*origin
 
 	playing
-	shortcut shortcut
+	shortcut *shortcut
+	received int           // by the last read, if that had a title
 	reached  streamurl.URL // Final with its query, which a robots.txt rule may depend on
 
 	// spent is the traffic that Meter has not taken in yet.
 	spent        int
 	meteredWay   string
-	storedHealth store.Health
+	storedHealth uint64 // a hash
 
 	page *page
 	// The two sides of a comparison with the page. unjudged means that the stream has spoken since the page did.
@@ -120,8 +122,8 @@ func (p *Poller) planStream(s *stream) {
 }
 
 func (p *Poller) saveStream(s *stream, always bool) {
-	if health := s.shownHealth(); health != s.storedHealth {
-		s.storedHealth = health
+	if health := s.shownHealth(); maphash.Comparable(p.hashSeed, health) != s.storedHealth {
+		s.storedHealth = maphash.Comparable(p.hashSeed, health)
 		p.store.StreamHealth().Put(s.url.String(), health)
 	}
 	now := p.summarise(s.streamRecord)
@@ -152,7 +154,13 @@ func (p *Poller) readStream(ctx context.Context, s *stream, yield func()) {
 		return
 	}
 	p.returned(&s.visitor, &out, s.answering())
-	if s.shortcut = cut; !out.Sent.IsZero() {
+	if s.shortcut, s.received = nil, 0; !cut.url.IsZero() {
+		s.shortcut = new(cut)
+	}
+	if heard.Raw != "" && !heard.IsHLS() {
+		s.received = out.Received
+	}
+	if !out.Sent.IsZero() {
 		s.LastRead = out.Sent
 	}
 	if answered(&out) {
@@ -175,7 +183,7 @@ func (p *Poller) beginStream(s *stream) (v gate.Visit, cut shortcut, mirror int,
 		p.planStream(s)
 		return v, cut, 0, false
 	}
-	return gate.Visit{URL: s.url, Stations: s.stations, Since: s.since, Patience: s.patience()}, s.shortcut, s.Mirror + s.Failures, true
+	return gate.Visit{URL: s.url, Stations: s.stations, Since: s.since, Expect: s.received, Patience: s.patience()}, *cmp.Or(s.shortcut, &shortcut{}), s.Mirror + s.Failures, true
 }
 
 func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
@@ -193,10 +201,11 @@ func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
 		p.register(s)
 	}
 	if !s.Trusted {
-		s.notice(heard.Raw, heard.Ad, heard.Method, p.parse)
+		s.notice(heard.Raw, heard.Ad, heard.Method)
 		p.record(s, heard.Method, s.interval(now)+lateness(s.Due, out.Sent))
 		s.judgeSilence(&heard, out.Err)
 	}
+	heard.Next = nil
 	s.heard, s.Name = heard, heard.name
 	p.consultPage(s)
 	p.nextRead(s)

@@ -2,6 +2,7 @@ package poller
 
 import (
 	"context"
+	"hash/maphash"
 	"time"
 
 	"github.com/tuneping/tuneping/poller/policy"
@@ -51,11 +52,11 @@ func (p *Poller) forgetUnlisted() error {
 	for _, st := range append(p.store.Stations(), p.store.OptedOutStations()...) {
 		listed[st.URL.String()] = true
 	}
-	health, err := p.store.StreamHealth().All()
+	known, err := p.store.StreamHealth().Keys()
 	if err != nil {
 		return err
 	}
-	for url := range health {
+	for _, url := range known {
 		if !listed[url] {
 			p.streamRows.Delete(url)
 			p.store.StreamHealth().Delete(url)
@@ -141,7 +142,8 @@ func (p *Poller) loadStream(stations []*store.Station) (*stream, error) {
 		return nil, err
 	}
 	s.saved, s.changed, s.titled = p.summarise(s.streamRecord), s.FirstRead, now
-	if s.storedHealth, _, err = p.store.StreamHealth().Get(url.String()); err != nil {
+	health, _, err := p.store.StreamHealth().Get(url.String())
+	if s.storedHealth = maphash.Comparable(p.hashSeed, health); err != nil {
 		return nil, err
 	}
 	plays, err := p.store.NowPlaying(stations[0].Num)
@@ -149,7 +151,7 @@ func (p *Poller) loadStream(stations []*store.Station) (*stream, error) {
 		return nil, err
 	}
 	if len(plays) > 0 {
-		s.raw, s.method, s.changed = plays[0].Raw, plays[0].Method, later(s.changed, plays[0].First)
+		s.raw, s.ad, s.method, s.changed = plays[0].Raw, plays[0].Marked, plays[0].Method, later(s.changed, plays[0].First)
 	}
 	s.followed = anyFollowed(stations)
 	p.streams[url] = s

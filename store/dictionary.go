@@ -11,13 +11,15 @@ import (
 // dictionary is the in-memory side of the title and track buckets. Both buckets are append-only, from
 // number to record: a key by text would cost 50 times the writes.
 type dictionary struct {
-	titleByHash map[uint64]uint32
-	titles      []titleInfo // by title number; 0 is unused
-	trackByID   map[hashID]TrackNum
-	tracks      []trackInfo // by TrackNum; 0 stands for every title that is no song
-	artistByID  map[hashID]uint32
-	artists     []artistInfo // 0 is unused
-	spellings   uint32       // how many respellings there have been
+	titleByHash  map[uint64]uint32
+	titles       []titleInfo // by title number; 0 is unused
+	trackByID    map[hashID]TrackNum
+	tracks       []trackInfo // by TrackNum; 0 stands for every title that is no song
+	artistByID   map[hashID]uint32
+	artists      []artistInfo // 0 is unused
+	plays        int64
+	playedTracks int
+	spellings    uint32 // how many respellings there have been
 }
 
 type titleInfo struct {
@@ -105,6 +107,7 @@ func (d *dictionary) count(title uint32, change int) {
 	t := &d.titles[title]
 	change = max(change, -int(t.plays))
 	t.plays += uint32(change)
+	d.plays += int64(change)
 	if t.track == 0 {
 		return
 	}
@@ -113,6 +116,7 @@ func (d *dictionary) count(title uint32, change int) {
 	track.plays += uint32(change)
 	artist.plays += uint32(change)
 	artist.tracks += min(track.plays, 1) - had
+	d.playedTracks += int(min(track.plays, 1)) - int(had)
 }
 
 // titlesOf lists the spellings of tracks, rising.

@@ -1,6 +1,12 @@
 package store
 
-import "time"
+import (
+	"cmp"
+	"hash/maphash"
+	"sync"
+	"time"
+	"unique"
+)
 
 // State says how reading a stream is going.
 type State string
@@ -30,5 +36,61 @@ type Health struct {
 	NextTry time.Time `json:"next_try,omitzero"`
 }
 
-// StreamHealth is keyed by the stream URL as text.
-func (s *Store) StreamHealth() Table[Health] { return NewTable[Health](s, "health") }
+// HealthTable is keyed by the stream URL as text. It keeps each state in memory too, for a census.
+type HealthTable struct {
+	Table[Health]
+}
+
+// healthBriefs are by the hash of the key. They are nil until a census needs them.
+type healthBriefs struct {
+	mu     sync.Mutex
+	briefs map[uint64]unique.Handle[healthBrief]
+}
+
+type healthBrief struct {
+	state  State
+	method string
+}
+
+// StreamHealth is written by the scheduler.
+func (s *Store) StreamHealth() HealthTable { return HealthTable{NewTable[Health](s, "health")} }
+
+// Put queues the record for the next commit.
+func (t HealthTable) Put(url string, h Health) {
+	b := &t.s.health
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if t.Table.Put(url, h); b.briefs != nil {
+		b.briefs[maphash.String(t.s.seed, url)] = unique.Make(healthBrief{h.State, h.Method})
+	}
+}
+
+// Census counts the stations that are shown by their state, and those read on schedule by their method.
+func (s *Store) Census() (states map[State]int, methods map[string]int, err error) {
+	stations, counts := s.Stations(), map[unique.Handle[healthBrief]]int{}
+	b := &s.health
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.briefs == nil {
+		all, err := s.StreamHealth().All()
+		if err != nil {
+			return nil, nil, err
+		}
+		b.briefs = make(map[uint64]unique.Handle[healthBrief], len(all))
+		for url, h := range all {
+			b.briefs[maphash.String(s.seed, url)] = unique.Make(healthBrief{h.State, h.Method})
+		}
+	}
+	unread := unique.Make(healthBrief{})
+	for _, st := range stations {
+		counts[cmp.Or(b.briefs[maphash.String(s.seed, st.URL.String())], unread)]++
+	}
+	states, methods = map[State]int{}, map[string]int{}
+	for handle, n := range counts {
+		brief := handle.Value()
+		if states[cmp.Or(brief.state, StateNew)] += n; brief.state == StateOK && brief.method != "" {
+			methods[brief.method] += n
+		}
+	}
+	return states, methods, nil
+}

@@ -79,7 +79,11 @@ func (s *Store) findPlays(tx *bolt.Tx, readings []Reading, words *newWords) ([]r
 			now = sighting{play: s.slots[r.Station].onAir, last: s.slots[r.Station].lastSeen}
 		}
 		at := uint32(r.At.Unix())
-		if current, err := decodeTitle(words.title(tx, now.play.title)); err != nil || !words.continues(&current, &r.Title) {
+		current, err := decodeTitle(words.title(tx, now.play.title))
+		if r.Parse != nil && (err != nil || current.raw != r.Title.Raw) {
+			r.Title, r.Parse = r.Parse(s.slots[r.Station].station, r.Title.Raw, r.Title.Marked), nil
+		}
+		if err != nil || !words.continues(&current, &r.Title) {
 			// A clock that went back must not reorder a station's plays.
 			at = max(at, now.last+1)
 			play := record{station: r.Station, title: words.intern(tx, r.Station, &r.Title), first: at}

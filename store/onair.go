@@ -58,7 +58,7 @@ type Totals struct {
 	Plays                   int64
 }
 
-// Totals counts what is shown. It visits every title, so it is not for every request.
+// Totals counts what is shown.
 func (s *Store) Totals(now time.Time) (t Totals) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -70,11 +70,6 @@ func (s *Store) Totals(now time.Time) (t Totals) {
 			}
 		}
 	}
-	for _, track := range s.dict.tracks {
-		t.Tracks += int(min(track.plays, 1))
-	}
-	for _, title := range s.dict.titles {
-		t.Plays += int64(title.plays)
-	}
+	t.Tracks, t.Plays = s.dict.playedTracks, s.dict.plays
 	return t
 }

@@ -19,9 +19,11 @@ const (
 
 // Reading is one poll's result for one station.
 type Reading struct {
-	Station  StationNum
-	At       time.Time
-	Title    Title
+	Station StationNum
+	At      time.Time
+	Title   Title
+	// Parse, if set, makes the rest of Title from its Raw and Marked. Most readings only confirm a title, and are spared that.
+	Parse    Parser
 	Method   string
 	Interval time.Duration // until the next reading
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Parser reads a title as its station writes them. marked says that the server called it an advert.
-// It is called with no lock but the one on rewriting history.
+// It must not call the store.
 type Parser func(st *Station, raw string, marked bool) Title
 
 // wordsPerCommit keeps a bulk job from holding up new plays and opt-outs for long.

@@ -71,6 +71,7 @@ type Store struct {
 	// pastVersion rises when stored history changes other than by new plays.
 	pastVersion atomic.Uint64
 	charts      chartCache
+	health      healthBriefs
 
 	stationsVersion atomic.Uint64
 	changed         chan struct{}

@@ -66,6 +66,20 @@ func (t Table[T]) Get(key string) (v T, found bool, err error) {
 	return v, found, err
 }
 
+// Keys lists the keys of the records that have been committed.
+func (t Table[T]) Keys() (keys []string, err error) {
+	err = t.s.db.View(func(tx *bolt.Tx) error {
+		if b := tx.Bucket([]byte(t.bucket)); b != nil {
+			return b.ForEach(func(key, _ []byte) error {
+				keys = append(keys, string(key))
+				return nil
+			})
+		}
+		return nil
+	})
+	return keys, err
+}
+
 // All returns every record.
 func (t Table[T]) All() (map[string]T, error) {
 	t.s.queue.mu.Lock()

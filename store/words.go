@@ -34,7 +34,7 @@ func (s *Store) newWords() *newWords {
 
 // continues reports whether t is the play that current began. Some stations put a clock into a song's title.
 func (w *newWords) continues(current *storedTitle, t *Title) bool {
-	if current.text == t.Text || current.raw == t.Raw {
+	if current.raw == t.Raw || current.text == t.Text {
 		return true
 	}
 	if t.Kind != KindSong || !slices.Equal(strings.FieldsFunc(current.text, unicode.IsDigit), strings.FieldsFunc(t.Text, unicode.IsDigit)) {

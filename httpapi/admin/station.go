@@ -2,7 +2,6 @@ package admin
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/tuneping/tuneping/httpapi"
@@ -52,24 +51,22 @@ func newStation(st *store.Station, health store.Health) Station {
 	}
 }
 
-func (c Config) listStations(f StationFilter) ([]Station, error) {
-	health, err := c.Store.StreamHealth().All()
-	if err != nil {
-		return nil, err
-	}
-	stations := c.Store.Stations()
+func (c Config) listStations(f StationFilter) (_ []Station, err error) {
+	stations, list := c.Store.Stations(), []Station{}
 	if f.Text != "" || f.Country != "" || f.Tag != "" {
-		stations, _, err = c.Search.Stations(search.StationQuery{Text: f.Text, Country: f.Country, Tag: f.Tag, Limit: len(stations)})
+		q := search.StationQuery{Text: f.Text, Country: f.Country, Tag: f.Tag, Limit: len(stations)}
+		if f.Limit > 0 && f.State == "" && !f.Followed {
+			q.Limit = f.Limit
+		}
+		stations, _, err = c.Search.Stations(q)
 	}
-	stations = slices.DeleteFunc(slices.Clone(stations), func(st *store.Station) bool {
-		return f.Followed && !st.Followed || f.State != "" && f.State != cmp.Or(health[st.URL.String()].State, store.StateNew)
-	})
-	if f.Limit > 0 {
-		stations = stations[:min(len(stations), f.Limit)]
-	}
-	list := make([]Station, len(stations))
-	for i, st := range stations {
-		list[i] = newStation(st, health[st.URL.String()])
+	for i := 0; i < len(stations) && err == nil && (f.Limit == 0 || len(list) < f.Limit); i++ {
+		if st := stations[i]; st.Followed || !f.Followed {
+			var health store.Health
+			if health, _, err = c.Store.StreamHealth().Get(st.URL.String()); f.State == "" || f.State == cmp.Or(health.State, store.StateNew) {
+				list = append(list, newStation(st, health))
+			}
+		}
 	}
 	return list, err
 }

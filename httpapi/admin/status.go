@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -56,7 +55,6 @@ func (c Config) status(None) (Status, error) {
 	s := Status{
 		Running: c.Server != nil, Server: c.Server, DataDir: c.Store.Dir(),
 		Stations: totals.Stations, OnAir: totals.OnAir, Tracks: totals.Tracks, Plays: totals.Plays,
-		ByState: map[store.State]int{}, ByMethod: map[string]int{},
 		Exclusions: len(c.Store.Exclusions()), OptedOut: len(c.Store.OptedOutStations()), Alerts: c.Alerts.Recent(),
 	}
 	if err := c.Store.Failure(); err != nil {
@@ -68,8 +66,7 @@ func (c Config) status(None) (Status, error) {
 	s.Pace = c.Pace()
 	s.InReserve = len(c.Store.WaitingStations())
 	var errs [5]error
-	var health map[string]store.Health
-	health, errs[0] = c.Store.StreamHealth().All()
+	s.ByState, s.ByMethod, errs[0] = c.Store.Census()
 	s.Traffic, errs[1] = c.Traffic()
 	s.Disk, errs[2] = c.Store.Disk()
 	s.Directory, errs[3] = c.Store.DirectoryState().Get()
@@ -78,13 +75,6 @@ func (c Config) status(None) (Status, error) {
 	err := errors.Join(errs[:]...)
 	if err != nil {
 		return s, err
-	}
-	for _, st := range c.Store.Stations() {
-		h := health[st.URL.String()]
-		s.ByState[cmp.Or(h.State, store.StateNew)]++
-		if h.State == store.StateOK && h.Method != "" {
-			s.ByMethod[h.Method]++
-		}
 	}
 	s.Requests, err = c.OptOuts.Requests()
 	s.Requests = slices.DeleteFunc(s.Requests, func(r optout.Request) bool { return r.State != optout.Pending })

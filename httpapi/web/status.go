@@ -18,7 +18,7 @@ type census struct {
 }
 
 func takeCensus(s *store.Store) (census, error) {
-	states, methods := s.Census()
+	states, methods, err := s.Census()
 	c := census{
 		Untitled: states[store.StateNoTitles], Unreachable: states[store.StatePaused] + states[store.StateFailing] + states[store.StateRetired],
 	}
@@ -38,7 +38,7 @@ func takeCensus(s *store.Store) (census, error) {
 		c.Methods = append(c.Methods, share{Label: m.Label, Count: m.Stations})
 	}
 	scaled(c.Methods)
-	return c, nil
+	return c, err
 }
 
 type statusView struct {

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/tuneping/tuneping/optout"
-	"github.com/tuneping/tuneping/poller"
 	"github.com/tuneping/tuneping/poller/title"
 	"github.com/tuneping/tuneping/search/wishlist"
 	"github.com/tuneping/tuneping/store"
@@ -107,8 +106,6 @@ func TestAnOptedOutStationIsOnNoRoute(t *testing.T) {
 	s, err := openServices(t.Context(), &set, store.Options{Throwaway: true})
 	must(t, err)
 	defer func() { must(t, s.close()) }()
-	s.poller, err = poller.New(poller.Config{Store: s.store, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections, Wire: set.wire})
-	must(t, err)
 	mux := &listingMux{ServeMux: http.NewServeMux()}
 	must(t, s.registerPublic(mux, set, time.Now(), false))
 

@@ -21,11 +21,11 @@ func (s *services) prober(server *settings) func(context.Context, admin.ProbeQue
 		switch {
 		case err != nil:
 			return trace.Report{}, err
-		case server == nil:
+		case s.polling.wait() == nil:
 			return poller.Probe(ctx, s.pollerConfig(set), q.URL)
 		}
 		set.wire.RootCAs = server.wire.RootCAs
-		return s.poller.Probe(ctx, q.URL, set.wire), nil
+		return s.polling.wait().Probe(ctx, q.URL, set.wire), nil
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/tuneping/tuneping/httpapi/admin"
 	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/httpapi/web"
-	"github.com/tuneping/tuneping/poller"
 	"github.com/tuneping/tuneping/poller/directory"
 	"github.com/tuneping/tuneping/store"
 )
@@ -66,10 +65,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	}
 	defer socket.Close()
 
-	s.poller, err = poller.New(s.pollerConfig(set))
-	if err != nil {
-		return err
-	}
+	s.polling = &polling{loaded: make(chan struct{})}
 	url, started := "http://"+public.Addr().String(), time.Now().UTC()
 	mux := http.NewServeMux()
 	if err := s.registerPublic(mux, set, started, demo); err != nil {
@@ -95,7 +91,8 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 		group.Go(func() error { return matcher.Run(ctx) })
 	}
 	for _, run := range []func(context.Context) error{
-		s.poller.Run, s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk, s.titles.Run, s.wishlists.Run,
+		s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk, s.titles.Run, s.wishlists.Run,
+		func(ctx context.Context) error { return s.polling.run(ctx, s.pollerConfig(set)) },
 		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
 		func(ctx context.Context) error { return s.connections.Run(ctx, s.log) },
 		func(ctx context.Context) error { return serveHTTP(ctx, site, public) },
@@ -111,7 +108,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
 	limits := visitor.NewLimits(int(set.RateLimit))
 	return web.Register(mux, web.Config{
-		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.poller, Log: s.log, Limits: limits,
+		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.polling, Log: s.log, Limits: limits,
 		Wishlists: s.wishlists, API: s.registerAPI(mux, set.Config, limits),
 		Instance: web.Instance{
 			Version: set.Version, UserAgent: set.wire.UserAgent, PublicURL: set.PublicURL,

@@ -19,7 +19,6 @@ import (
 	"github.com/tuneping/tuneping/httpapi/admin"
 	"github.com/tuneping/tuneping/httpapi/visitor"
 	"github.com/tuneping/tuneping/optout"
-	"github.com/tuneping/tuneping/poller"
 	"github.com/tuneping/tuneping/poller/directory"
 	"github.com/tuneping/tuneping/poller/learn"
 	"github.com/tuneping/tuneping/search"
@@ -48,7 +47,7 @@ type services struct {
 	search      *search.Index
 	titles      *learn.Reader
 	wishlists   *wishlist.Service
-	poller      *poller.Poller // nil in a lone command
+	polling     *polling
 }
 
 // openServices takes from a lone command only DataDir and Log.
@@ -67,11 +66,7 @@ func openServices(ctx context.Context, set *settings, options store.Options) (*s
 	}
 	// The admin typed this URL, so --allow-net does not apply to it.
 	s.alerts = notify.NewAdmin(st, log, set.Alert, &http.Client{Timeout: alertTimeout})
-	s.optOuts = optout.New(st, s.alerts, func() {
-		if s.poller != nil {
-			s.poller.Settle()
-		}
-	})
+	s.optOuts = optout.New(st, s.alerts, func() { s.polling.settle() })
 	s.search = search.Open(st, log)
 	s.wishlists = s.openWishlists(set)
 	if err := s.optOuts.ApplyDue(); err != nil {
@@ -136,23 +131,16 @@ func (s *services) registerAPI(mux httpapi.Mux, c Config, limits visitor.Limits)
 // adminHandler is served on the Unix socket or in-process, never over TCP.
 // Both arguments are nil in a lone command.
 func (s *services) adminHandler(set *settings, server *admin.ServerInfo) http.Handler {
-	mux, c, traffic := http.NewServeMux(), Config{}, s.store.Traffic().Get
+	mux, c := http.NewServeMux(), Config{}
 	if set != nil {
-		c, traffic = set.Config, func() (store.Traffic, error) { return s.poller.Traffic(), nil }
+		c = set.Config
 	}
 	s.registerAPI(mux, c, visitor.Limits{})
 	admin.Register(mux, admin.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
-		Titles: s.titles, Wishlists: s.wishlists, Clean: directory.Clean, Probe: s.prober(set), Traffic: traffic, Server: server, Pace: s.pace,
+		Titles: s.titles, Wishlists: s.wishlists, Clean: directory.Clean, Probe: s.prober(set), Traffic: s.traffic, Server: server, Pace: s.polling.pace,
 	})
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	return mux
-}
-
-func (s *services) pace() store.Pace {
-	if s.poller == nil {
-		return store.Pace{}
-	}
-	return s.poller.Pace()
 }

@@ -40,7 +40,8 @@ func runClient(name string) error {
 		return err
 	}
 	client := wire.NewClient(wire.Config{UserAgent: "TunepingBot/bench", Allow: allow})
-	read := func(url string) bool { return readAsTuneping(client, url, name == "tuneping") }
+	var last atomic.Int64 // every URL is the same stream, whose last read the scheduler would remember
+	read := func(url string) bool { return readAsTuneping(client, &last, url, name == "tuneping") }
 	if name == "net/http" {
 		read = readWithNetHTTP
 	}
@@ -72,7 +73,7 @@ func ownCPU() time.Duration {
 	return time.Duration(u.Utime.Nano() + u.Stime.Nano())
 }
 
-func readAsTuneping(client *wire.Client, url string, stream bool) (titled bool) {
+func readAsTuneping(client *wire.Client, last *atomic.Int64, url string, stream bool) (titled bool) {
 	u, err := streamurl.Parse(url)
 	if err != nil {
 		return false
@@ -81,7 +82,7 @@ func readAsTuneping(client *wire.Client, url string, stream bool) (titled bool) 
 	if err != nil {
 		return false
 	}
-	_, err = client.Do(context.Background(), wire.Request{URL: u, Addr: addrs[0], Stream: stream, Ready: func() error { return nil }}, func(resp *wire.Response) error {
+	ex, err := client.Do(context.Background(), wire.Request{URL: u, Addr: addrs[0], Stream: stream, Expect: int(last.Load()), Ready: func() error { return nil }}, func(resp *wire.Response) error {
 		if !stream {
 			n, err := io.Copy(io.Discard, resp.Body)
 			titled = n > 0
@@ -91,6 +92,7 @@ func readAsTuneping(client *wire.Client, url string, stream bool) (titled bool) 
 		titled = reading.Raw != ""
 		return err
 	})
+	last.Store(int64(ex.Received))
 	return titled && err == nil
 }
 

@@ -129,7 +129,10 @@ func (b *bench) openEventStreams(s *server, w *world, received *atomic.Int64) er
 		}
 		fmt.Fprintf(conn, "GET /v1/events?%s HTTP/1.1\r\nHost: %s\r\nAccept-Encoding: gzip\r\n\r\n", query, host)
 		head := make([]byte, len("HTTP/1.1 200"))
-		if _, err := io.ReadFull(conn, head); err != nil || !strings.HasSuffix(string(head), "200") {
+		if _, err := io.ReadFull(conn, head); strings.HasSuffix(string(head), "404") {
+			_ = conn.Close() // it has opted out
+			continue
+		} else if err != nil || !strings.HasSuffix(string(head), "200") {
 			return errors.Join(fmt.Errorf("the stream for %s began with %q", query, head), err, conn.Close())
 		}
 		go func() {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -31,8 +30,6 @@ func stationImportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// The whole directory is now in memory several times over, and a small machine has little to spare.
-			defer debug.SetGCPercent(debug.SetGCPercent(40))
 			done, err := call(cmd, admin.ImportStations, file.Stations)
 			if err != nil {
 				return err

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller/wire"
 	"github.com/tuneping/tuneping/store"
@@ -43,6 +45,8 @@ type Gate struct {
 	originRows  store.Table[originRecord]
 	addressRows store.Table[addressRecord]
 
+	starving rate.Sometimes
+
 	mu        sync.Mutex // never held while calling out
 	origins   map[string]*origin
 	addresses map[netip.Addr]*address
@@ -52,7 +56,7 @@ type Gate struct {
 // New makes a gate that remembers what servers asked of earlier runs.
 func New(config Config) (*Gate, error) {
 	g := &Gate{
-		Config:      config,
+		Config: config, starving: rate.Sometimes{Interval: time.Hour},
 		originRows:  store.NewTable[originRecord](config.Store, "origins"),
 		addressRows: store.NewTable[addressRecord](config.Store, "addresses"),
 		origins:     map[string]*origin{}, addresses: map[netip.Addr]*address{}, flights: map[*flight]struct{}{},

@@ -100,7 +100,7 @@ func (t *trip) request(ctx context.Context, o *origin, hop store.Hop, forRobots 
 	}
 
 	start := time.Now()
-	req := wire.Request{URL: hop.URL, Addr: hop.Addr, Stream: !forRobots && (!t.StatusPage || t.MayBeAudio), Ready: permit}
+	req := wire.Request{URL: hop.URL, Addr: hop.Addr, Stream: !forRobots && (!t.StatusPage || t.MayBeAudio), Expect: t.Expect, Ready: permit}
 	endpoint, server := hop.URL.Path(), ""
 	if t.segment && !forRobots {
 		req.Limit, endpoint = policy.SegmentBytes, t.recorded(hop.URL).Path()
@@ -113,13 +113,19 @@ func (t *trip) request(ctx context.Context, o *origin, hop store.Hop, forRobots 
 		}
 		return handle(resp, answer)
 	})
+	if !ex.Connected && outOfResources(err) {
+		// Nothing left this machine. It is as if the address were busy, but for the pause.
+		g.starved()
+		t.out.Crowded = hop.Addr
+		return errors.Join(ErrCrowded, sleepUntil(ctx, time.Now().Add(time.Second)))
+	}
 	g.Connections.Add(connlog.Entry{
 		At: start, Addr: netip.AddrPortFrom(hop.Addr, hop.URL.Port), Host: hop.URL.Host,
 		Endpoint: endpoint, Status: ex.Status, Bytes: ex.Bytes,
 	})
 	t.traceRequest(hop, ex, server, err)
 	if t.out.Traffic += ex.Traffic; !forRobots {
-		t.out.Sent = start
+		t.out.Sent, t.out.Received = start, ex.Received
 		t.out.Bytes += ex.Bytes
 	}
 	if ctx.Err() != nil && err != nil {
@@ -166,4 +172,15 @@ func (t *trip) screen(o *origin, u streamurl.URL, resp *wire.Response) (refusal.
 		return answer, retryAfter(until)
 	}
 	return answer, nil
+}
+
+func outOfResources(err error) bool {
+	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOBUFS) || errors.Is(err, syscall.ENOMEM)
+}
+
+func (g *Gate) starved() {
+	g.starving.Do(func() {
+		g.Alerts.Alert("overload", "This machine has no file descriptors or memory left for connections, so stations are read less often. "+
+			"Raise the limit on open files, or take fewer stations with --max-stations.")
+	})
 }

@@ -38,6 +38,8 @@ type Visit struct {
 	Lead []store.Hop
 	// Since is when the stations came, or came back. An older robots.txt is read again before it opts them out.
 	Since time.Time
+	// Expect is Outcome.Received of the last visit to this stream, or 0.
+	Expect int
 	// Patience is how long to wait for a connection to a busy address.
 	Patience time.Duration
 	// Yield is called before a wait that may be long, so that others can go ahead.
@@ -68,6 +70,8 @@ type Outcome struct {
 	// Sent is when the last of them was dialled, or zero if none was. Bytes is their traffic.
 	Sent  time.Time
 	Bytes int
+	// Received is what was read of the last answer.
+	Received int
 	// Traffic is an estimate of all that went over the wire, robots.txt included.
 	Traffic int
 	// Crowded is the address that kept the visit waiting longest, for Waited.

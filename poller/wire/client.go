@@ -40,9 +40,9 @@ type Config struct {
 
 // Client is safe for concurrent use.
 type Client struct {
-	config   Config
-	names    *lru.Cache[string, resolved]
-	sessions tls.ClientSessionCache
+	config Config
+	names  *lru.Cache[string, resolved]
+	tls    tlsMemory
 }
 
 // NewClient makes a client.
@@ -51,7 +51,7 @@ func NewClient(config Config) *Client {
 		config.Resolver = net.DefaultResolver
 	}
 	names, _ := lru.New[string, resolved](dnsCacheSize) // fails only for a size below 1
-	return &Client{config: config, names: names, sessions: tls.NewLRUClientSessionCache(sessionCacheSize)}
+	return &Client{config: config, names: names, tls: newTLSMemory(config.RootCAs)}
 }
 
 // Request is one GET.
@@ -60,6 +60,8 @@ type Request struct {
 	Addr netip.Addr // the address to dial, from Resolve
 	// Stream asks for in-stream metadata, and keeps the server from sending much more than is read.
 	Stream bool
+	// Expect is how many bytes the last read of this stream took, or 0. So many may come at once.
+	Expect int
 	// Limit, if set, asks for no more than so many bytes.
 	Limit int
 	// Ready has the last word, once the connection stands and before the request is written.
@@ -71,6 +73,7 @@ type Exchange struct {
 	Connected bool
 	Status    int // 0 when no answer came
 	Bytes     int // read and written, TLS included
+	Received  int // of those, read
 	Traffic   int // an estimate of what that put on the wire
 }
 
@@ -82,10 +85,14 @@ func (c *Client) Do(ctx context.Context, req Request, read func(*Response) error
 		return Exchange{Traffic: FailedDialBytes}, err
 	}
 	counted := &countingConn{Conn: raw}
+	if req.Stream {
+		counted.Conn = withClosingWindow(raw, expecting(req))
+	}
 	var conn net.Conn = counted
 	defer func() {
 		hangUp(conn, raw)
-		ex.Connected, ex.Bytes, ex.Traffic = true, counted.bytes, ex.Traffic+Traffic(counted.bytes)
+		ex.Connected, ex.Bytes, ex.Received = true, counted.read+counted.written, counted.read
+		ex.Traffic += Traffic(ex.Bytes)
 	}()
 	if err := raw.SetDeadline(deadline); err != nil {
 		return ex, err
@@ -93,7 +100,7 @@ func (c *Client) Do(ctx context.Context, req Request, read func(*Response) error
 	defer context.AfterFunc(ctx, func() { _ = raw.SetDeadline(time.Unix(1, 0)) })()
 
 	if req.URL.Scheme == "https" {
-		secure := tls.Client(counted, c.tlsConfig(req.URL))
+		secure := tls.Client(counted, c.tls.config(req.URL))
 		if err := secure.Handshake(); err != nil {
 			return ex, err
 		}
@@ -113,8 +120,14 @@ func (c *Client) Do(ctx context.Context, req Request, read func(*Response) error
 	}
 	if ex.Status = resp.Status; resp.IsAudio() && resp.Header.Get("Content-Length") == "" {
 		ex.Traffic = unreadBytes
+		if window, ok := counted.Conn.(*closingWindow); ok {
+			window.flowing = resp.Header.Get("Icy-Metaint") != ""
+		}
 	}
-	return ex, read(resp)
+	if err = read(resp); err == nil && !req.Stream && !resp.IsAudio() {
+		conn = raw // the server is hanging up too, and would not read TLS's own goodbye
+	}
+	return ex, err
 }
 
 func (c *Client) requestBytes(req Request) []byte {
@@ -132,27 +145,28 @@ func (c *Client) requestBytes(req Request) []byte {
 // hangUp sends FIN and leaves. Draining would only fetch more audio: Icecast never closes a stream itself.
 func hangUp(conn, raw net.Conn) {
 	type halfCloser interface{ CloseWrite() error }
-	for _, layer := range [...]net.Conn{conn, raw} {
-		if half, ok := layer.(halfCloser); ok {
-			_ = half.CloseWrite()
-		}
+	if secure, ok := conn.(*tls.Conn); ok {
+		_ = secure.CloseWrite()
+	}
+	if half, ok := raw.(halfCloser); ok {
+		_ = half.CloseWrite()
 	}
 	_ = raw.Close()
 }
 
 type countingConn struct {
 	net.Conn
-	bytes int
+	read, written int
 }
 
 func (c *countingConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
-	c.bytes += n
+	c.read += n
 	return n, err
 }
 
 func (c *countingConn) Write(p []byte) (int, error) {
 	n, err := c.Conn.Write(p)
-	c.bytes += n
+	c.written += n
 	return n, err
 }

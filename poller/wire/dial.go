@@ -2,21 +2,11 @@ package wire
 
 import (
 	"context"
-	"crypto/tls"
-	"errors"
 	"net"
 	"net/netip"
-	"syscall"
 
 	"github.com/tuneping/tuneping/poller/policy"
 	"github.com/tuneping/tuneping/store/streamurl"
-)
-
-const (
-	// streamBuffer is the receive buffer of a stream read. With the default, Icecast's whole 64 KB burst
-	// is on the wire before we can hang up.
-	streamBuffer     = 2048
-	sessionCacheSize = 1 << 14
 )
 
 // DialContext is the guarded dial for net/http, which tries each address of the name.
@@ -47,7 +37,7 @@ func (c *Client) dial(ctx context.Context, req Request) (net.Conn, error) {
 			system.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, 0))
 		}
 		if req.Stream {
-			system.Control = shrinkReceiveBuffer
+			system.Control = openWindow(expecting(req))
 		}
 		dialer = system
 	}
@@ -59,32 +49,3 @@ func (c *Client) dial(ctx context.Context, req Request) (net.Conn, error) {
 	}
 	return conn, err
 }
-
-// shrinkReceiveBuffer must run before the connect, which announces the window.
-func shrinkReceiveBuffer(_, _ string, raw syscall.RawConn) error {
-	var setErr error
-	err := raw.Control(func(fd uintptr) {
-		setErr = syscall.SetsockoptInt(int(fd), syscall.SOL_SOCKET, syscall.SO_RCVBUF, streamBuffer)
-	})
-	return errors.Join(err, setErr)
-}
-
-func (c *Client) tlsConfig(u streamurl.URL) *tls.Config {
-	return &tls.Config{
-		ServerName: u.Host,
-		RootCAs:    c.config.RootCAs,
-		// Titles are public, and a post-quantum key share would add 2 KB to every read.
-		CurvePreferences:   []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384},
-		ClientSessionCache: originSessions{c.sessions, u.Authority()},
-	}
-}
-
-// originSessions keys TLS sessions by host and port. Go goes by host alone, and one host's ports are often
-// separate servers.
-type originSessions struct {
-	shared tls.ClientSessionCache
-	key    string
-}
-
-func (s originSessions) Get(string) (*tls.ClientSessionState, bool)  { return s.shared.Get(s.key) }
-func (s originSessions) Put(_ string, state *tls.ClientSessionState) { s.shared.Put(s.key, state) }
