@@ -156,7 +156,7 @@ func TestAnOptedOutStationIsOnNoRoute(t *testing.T) {
 
 	before := mux.walk(t, ids, queries, trace)
 	for _, pattern := range mux.patterns {
-		if listsMusic := regexp.MustCompile(`^GET .*(stations|tracks|artists|playing|charts|events|alerts|feeds|export|wishlist$|/\{\$\}$)`); listsMusic.MatchString(pattern) && before[pattern] == nil {
+		if listsMusic := regexp.MustCompile(`^GET .*(stations|tracks|artists|playing|charts|events|alerts|feeds|export|wishlist$)|^GET /\{`); listsMusic.MatchString(pattern) && before[pattern] == nil {
 			t.Errorf("the walk does not find the station on %s even before its opt-out", pattern)
 		}
 	}
