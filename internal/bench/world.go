@@ -5,7 +5,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"net/netip"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,11 +23,11 @@ type world struct {
 	file string // its stations, for import
 	stop func()
 
-	mu                       sync.Mutex
-	requests, secure, audio  int
-	crowded, early, nameless int
-	recent                   map[netip.Addr][2]radiosim.Request
-	asked                    map[string]time.Time // of each stream
+	mu                      sync.Mutex
+	requests, secure, audio int
+	nameless                int
+	early                   []string
+	asked                   map[string]time.Time // of each stream
 }
 
 func (b *bench) records() ([]radiosim.DirectoryRecord, string, error) {
@@ -56,7 +56,7 @@ func (b *bench) startWorld() (*world, error) {
 	if err = errors.Join(err, caErr); err != nil {
 		return nil, err
 	}
-	w := &world{World: radiosim.NewFullSizeWorld(records, 1), file: file, recent: map[netip.Addr][2]radiosim.Request{}, asked: map[string]time.Time{}}
+	w := &world{World: radiosim.NewFullSizeWorld(records, 1), file: file, asked: map[string]time.Time{}}
 	w.OnRequest(w.note)
 	if err := os.WriteFile(filepath.Join(b.work, "roots.pem"), ca.PEM(), 0o644); err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func (b *bench) startWorld() (*world, error) {
 	return w, err
 }
 
-// note is told of connections as they end. One that began before the two that ended last began and ended was a third.
+// note is told of connections as they end.
 func (w *world) note(r radiosim.Request) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -73,11 +73,6 @@ func (w *world) note(r radiosim.Request) {
 	if r.TLS {
 		w.secure++
 	}
-	two := w.recent[r.Local.Addr()]
-	if opened := slices.MaxFunc([]time.Time{r.Time, two[0].Time, two[1].Time}, time.Time.Compare); opened.Before(two[0].End) && opened.Before(two[1].End) {
-		w.crowded++
-	}
-	w.recent[r.Local.Addr()] = [2]radiosim.Request{two[1], {Time: r.Time, End: r.End}}
 	if r.Target == "" {
 		return // it ended in the handshake
 	}
@@ -87,7 +82,7 @@ func (w *world) note(r radiosim.Request) {
 	if r.Bytes > 8<<10 && r.Status == 200 && r.IcyMetaData != "" {
 		key := r.Local.String() + r.Target
 		if w.audio++; r.Time.Sub(w.asked[key]) < policy.StreamInterval*8/10 {
-			w.early++
+			w.early = append(w.early, fmt.Sprint(key, " after ", r.Time.Sub(w.asked[key]).Round(time.Second)))
 		}
 		w.asked[key] = r.Time
 	}

@@ -38,7 +38,7 @@ func ListenOn(address string, s *Server, ca *CA) (*Listener, error) {
 	}
 	go func() {
 		defer close(l.accepting)
-		accept(socket, l.group, func(netip.AddrPort) port { return l.port })
+		accept(socket, l.group, func(*net.TCPConn) port { return l.port })
 	}()
 	return l, nil
 }
@@ -62,7 +62,7 @@ func (l *Listener) Close() {
 }
 
 // accept hands each connection to the port for the address that was dialled, and resets it if there is none.
-func accept(socket *net.TCPListener, g *group, find func(to netip.AddrPort) port) {
+func accept(socket *net.TCPListener, g *group, find func(*net.TCPConn) port) {
 	for {
 		conn, err := socket.AcceptTCP()
 		if errors.Is(err, net.ErrClosed) {
@@ -73,7 +73,7 @@ func accept(socket *net.TCPListener, g *group, find func(to netip.AddrPort) port
 			continue
 		}
 		to := addrPort(conn.LocalAddr())
-		if p := find(to); p.server != nil {
+		if p := find(conn); p.server != nil {
 			g.run(newExchange(p, &socketLink{TCPConn: conn}, addrPort(conn.RemoteAddr()), to, p.server.Log))
 		} else {
 			_ = conn.SetLinger(0)

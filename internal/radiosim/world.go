@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -50,6 +51,8 @@ type WorldStation struct {
 type World struct {
 	// Stations has one entry for each record, in the same order.
 	Stations []WorldStation
+	// Thirds counts the connections on real sockets that found two others open to their address.
+	Thirds atomic.Int64
 
 	origins map[netip.AddrPort]worldOrigin
 }

@@ -21,6 +21,13 @@ func (w *World) Listen(ca *CA) (stop func(), err error) {
 		}
 	}
 	sockets, connections := map[uint16]*net.TCPListener{}, newGroup()
+	open := crowd{open: map[netip.Addr][]*net.TCPConn{}}
+	find := func(conn *net.TCPConn) port {
+		if open.join(conn) > 2 {
+			w.Thirds.Add(1)
+		}
+		return ports[addrPort(conn.LocalAddr())]
+	}
 	var accepting sync.WaitGroup
 	stop = func() {
 		for _, socket := range sockets {
@@ -39,7 +46,7 @@ func (w *World) Listen(ca *CA) (stop func(), err error) {
 			return nil, err
 		}
 		sockets[address.Port()] = socket
-		accepting.Go(func() { accept(socket, connections, func(to netip.AddrPort) port { return ports[to] }) })
+		accepting.Go(func() { accept(socket, connections, find) })
 	}
 	return stop, nil
 }

@@ -3,6 +3,7 @@ package radiosim
 import (
 	"fmt"
 	"net"
+	"net/url"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -44,6 +45,19 @@ func TestWorldOnSockets(t *testing.T) {
 	equal(t, "enough were compared", plainlyTitled > 10, true)
 	outcome, _, _ := v.visit(fmt.Sprintf("http://127.10.9.9:%d/a", plain))
 	equal(t, "an address with no server", outcome, ExpectUnreachable)
+	equal(t, "thirds, from one visit at a time", w.Thirds.Load(), 0)
+	for range 3 {
+		for _, s := range w.Stations[:20] {
+			if u := must(url.Parse(s.URL)); s.Expect == Titled {
+				conn := must(net.Dial("tcp", u.Host))
+				t.Cleanup(func() { _ = conn.Close() })
+			}
+		}
+	}
+	for start := time.Now(); w.Thirds.Load() == 0 && time.Since(start) < 10*time.Second; {
+		time.Sleep(time.Millisecond)
+	}
+	equal(t, "thirds are seen", w.Thirds.Load() > 0, true)
 	_, err := w.Listen(v.ca)
 	contains(t, fmt.Sprint(err), "address already in use")
 
