@@ -53,8 +53,9 @@ type Poller struct {
 	chance   func() float64
 	hashSeed maphash.Seed
 
-	lastPace store.Pace // at the last pulse
-	behind   int        // pulses in a row
+	matched  []*store.Station // what the streams were last made from
+	lastPace store.Pace       // at the last pulse
+	behind   int              // pulses in a row
 
 	streamRows store.Table[streamRecord]
 	pageRows   store.Table[pageRecord]

@@ -105,20 +105,22 @@ func (p *Poller) balance() {
 // matchStations makes the streams match the store's stations. Stations with one URL share one stream.
 func (p *Poller) matchStations() error {
 	stations := p.store.Stations()
-	byURL := make(map[streamurl.URL][]*store.Station, len(stations))
+	byURL := changedURLs(p.matched, stations)
 	for _, st := range stations {
-		byURL[st.URL] = append(byURL[st.URL], st)
+		if group, changed := byURL[st.URL]; changed {
+			byURL[st.URL] = append(group, st)
+		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for url, s := range p.streams {
-		if byURL[url] == nil {
+	for url, group := range byURL {
+		if s := p.streams[url]; s != nil && group == nil {
 			p.dropStream(s)
 		}
 	}
 	for _, st := range stations {
 		group := byURL[st.URL]
-		if st != group[0] {
+		if group == nil || st != group[0] {
 			continue
 		}
 		s := p.streams[st.URL]
@@ -130,7 +132,24 @@ func (p *Poller) matchStations() error {
 		}
 		p.setStations(s, group)
 	}
+	p.matched = stations
 	return nil
+}
+
+// changedURLs has a key for each station that came, went or changed. Both lists are in the order of their numbers.
+func changedURLs(before, now []*store.Station) map[streamurl.URL][]*store.Station {
+	urls := map[streamurl.URL][]*store.Station{}
+	for len(before)+len(now) > 0 {
+		switch {
+		case len(now) == 0 || len(before) > 0 && before[0] != now[0] && before[0].Num <= now[0].Num:
+			urls[before[0].URL], before = nil, before[1:]
+		case len(before) == 0 || before[0] != now[0]:
+			urls[now[0].URL], now = nil, now[1:]
+		default:
+			before, now = before[1:], now[1:]
+		}
+	}
+	return urls
 }
 
 func (p *Poller) loadStream(stations []*store.Station) (*stream, error) {
