@@ -149,12 +149,13 @@ func (p *Poller) watch(ctx context.Context) error {
 		case <-daily.C:
 			p.gate.Prune(time.Now().Add(-2 * policy.MaxBackoff))
 		case <-p.store.StationsChanged():
+			start := time.Now()
 			if err := p.sync(); err != nil {
 				return err
 			}
 			select {
 			case <-ctx.Done():
-			case <-time.After(syncPause):
+			case <-time.After(max(syncPause, 30*time.Since(start))): // it passes over all streams
 			}
 		}
 	}

@@ -65,22 +65,27 @@ func (s *Store) Activity(tracks []TrackNum, period Period, keep func(*Station) b
 	quarters := make([]int, (before-from)/quarter+1)
 	type onStation struct {
 		plays, last uint32
-		station     *Station
+		num         StationNum // 0 where its plays do not count
 	}
-	stations := map[StationNum]*onStation{}
+	var stations []onStation
+	s.mu.RLock()
+	place := make([]uint32, len(s.slots)) // in stations, plus one; a hit is on too many for a map
+	s.mu.RUnlock()
 	s.eachPlayOf(tracks, from, before, func(plays []record) {
 		s.mu.RLock()
 		defer s.mu.RUnlock()
 		for _, p := range plays {
-			on := stations[p.station]
-			if on == nil {
-				on = new(onStation)
-				if sl := s.shown(p.station); sl != nil && sl.countsAmong(keep) {
-					on.station = sl.station
-				}
-				stations[p.station] = on
+			if int(p.station) >= len(place) {
+				continue
 			}
-			if on.station != nil {
+			if place[p.station] == 0 {
+				stations = append(stations, onStation{})
+				place[p.station] = uint32(len(stations))
+				if sl := s.shown(p.station); sl != nil && sl.countsAmong(keep) {
+					stations[len(stations)-1].num = p.station
+				}
+			}
+			if on := &stations[place[p.station]-1]; on.num != 0 {
 				on.plays, on.last = on.plays+1, max(on.last, p.first)
 				quarters[(p.first-from)/quarter]++
 			}
@@ -96,14 +101,19 @@ func (s *Store) Activity(tracks []TrackNum, period Period, keep func(*Station) b
 			}
 		}
 	}
-	for _, on := range stations {
-		if on.station != nil {
-			a.Stations = append(a.Stations, PlaysOn{on.station, int(on.plays), unix(on.last)})
+	stations = slices.DeleteFunc(stations, func(on onStation) bool { return on.num == 0 })
+	slices.SortFunc(stations, func(a, b onStation) int {
+		if a.plays != b.plays {
+			return int(b.plays) - int(a.plays)
 		}
-	}
-	slices.SortFunc(a.Stations, func(a, b PlaysOn) int {
-		return cmp.Or(cmp.Compare(b.Plays, a.Plays), b.Last.Compare(a.Last), cmp.Compare(a.Station.Num, b.Station.Num))
+		return cmp.Or(cmp.Compare(b.last, a.last), cmp.Compare(a.num, b.num))
 	})
+	a.Stations = slices.Grow(a.Stations, len(stations))
+	s.mu.RLock()
+	for _, on := range stations {
+		a.Stations = append(a.Stations, PlaysOn{s.slots[on.num].station, int(on.plays), unix(on.last)})
+	}
+	s.mu.RUnlock()
 	a.Countries = byCountry(a.Stations)
 	return a
 }
@@ -112,11 +122,13 @@ func byCountry(stations []PlaysOn) (countries []CountryPlays) {
 	at := map[string]int{}
 	for _, st := range stations {
 		if country := st.Station.Country; country != "" {
-			if _, found := at[country]; !found {
-				at[country], countries = len(countries), append(countries, CountryPlays{Country: country})
+			i, found := at[country]
+			if !found {
+				i, at[country] = len(countries), len(countries)
+				countries = append(countries, CountryPlays{Country: country})
 			}
-			countries[at[country]].Plays += st.Plays
-			countries[at[country]].Stations++
+			countries[i].Plays += st.Plays
+			countries[i].Stations++
 		}
 	}
 	slices.SortFunc(countries, func(a, b CountryPlays) int {

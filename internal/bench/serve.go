@@ -20,7 +20,8 @@ import (
 
 const (
 	searches, requests, commands = 1000, 200, 10
-	settling                     = 150 * time.Second
+	// The first reads of all stations take discovering; a restart has read most again after settling.
+	discovering, settling = 5 * time.Minute, time.Minute
 )
 
 type times []time.Duration
@@ -30,7 +31,7 @@ func (t times) at(percent int) float64 {
 }
 
 func (t times) row(name string) string {
-	return fmt.Sprintf("%s\t%.1f\t%.1f", name, t.at(50), t.at(99))
+	return fmt.Sprintf("%s\t%.1f\t%.1f\t%.0f", name, t.at(50), t.at(99), t.at(100))
 }
 
 // timed leaves as long a pause as each call took, so that polling has its share of the core.
@@ -54,6 +55,22 @@ func (b *bench) copyOfHistory(stations string, songs []song) (string, error) {
 	return data, cmp.Or(quietly(exec.Command("cp", "-a", source, data)), quietly(exec.Command("sync")))
 }
 
+// discover polls the large history's stations, once, until their sources are known.
+func (b *bench) discover(stations string, songs []song) error {
+	data, err := b.largeHistory(stations, songs)
+	if _, missing := os.Stat(data + ".polled"); err != nil || missing == nil {
+		return err
+	}
+	s, err := b.startServer(data)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(b.sleep(max(time.Duration(b.scale*float64(discovering)), time.Minute)), s.stop()); err != nil {
+		return err
+	}
+	return os.WriteFile(data+".polled", nil, 0o644)
+}
+
 // serve times every interface on the large history, while all stations are polled on the same core.
 func (b *bench) serve() error {
 	songs, songsErr := b.catalogue(b.scaled(fullTracks))
@@ -62,6 +79,9 @@ func (b *bench) serve() error {
 		return err
 	}
 	defer w.stop()
+	if err := b.discover(w.file, songs); err != nil {
+		return err
+	}
 	data, err := b.copyOfHistory(w.file, songs)
 	if err != nil {
 		return err
@@ -134,7 +154,7 @@ func samples(s *server, w *world, random *rand.Rand) (list []heard, err error) {
 }
 
 func (b *bench) timeInterfaces(s *server, w *world, data string, plain, typos []string) (rows []string, search times, err error) {
-	if err := b.sleep(time.Duration(b.scale * float64(settling))); err != nil {
+	if err := b.sleep(settling); err != nil {
 		return nil, nil, err
 	}
 	go b.saveProfiles(s, "serve", time.Minute)
@@ -144,7 +164,7 @@ func (b *bench) timeInterfaces(s *server, w *world, data string, plain, typos []
 		return strings.NewReplacer("{q}", escape(plain[i]+" "), "{typo}", escape(typos[i]), "{station}", p.Station.ID, "{track}", p.Track.ID, "{artist}", p.Track.ArtistID,
 			"{name}", escape(string([]rune(p.Station.Name + "      ")[:6])), "{country}", cmp.Or(p.Station.Country, "DE")).Replace(pattern)
 	}
-	rows = []string{"ms\tp50\tp99"}
+	rows = []string{"ms\tp50\tp99\tworst"}
 	for _, route := range strings.Fields(`/v1/tracks/search?q={q} /v1/tracks/search?q={typo} /v1/now-playing/search?q={q} /v1/stations?q={name}
 		/v1/stations?country={country} /v1/stations/{station}/now-playing /v1/stations/{station}/history /v1/stations/{station}/stats /v1/tracks/{track}/plays
 		/v1/tracks/{track}/stats /v1/artists/{artist} /v1/artists/{artist}/stats /v1/charts/tracks?country={country} /v1/charts/artists?days=1
