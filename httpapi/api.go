@@ -31,6 +31,8 @@ type Config struct {
 	Log       *slog.Logger
 	Wishlists *wishlist.Service
 	Limits    visitor.Limits
+	// Stalled, if set, says what has stopped working, in words fit for any visitor.
+	Stalled func() error
 }
 
 type server struct {
@@ -138,6 +140,11 @@ type health struct {
 func (s *server) getHealth(*struct{}) (*answer[single[health]], error) {
 	if s.Store.Failure() != nil {
 		return nil, cannotWrite()
+	}
+	if s.Stalled != nil {
+		if err := s.Stalled(); err != nil {
+			return nil, stalled(err)
+		}
 	}
 	return one(health{"ok", s.Version}), nil
 }

@@ -58,6 +58,10 @@ func internalError() Problem {
 	return Problem{http.StatusInternalServerError, "internal_error", "Internal error", "The server's log has the cause."}
 }
 
+func stalled(reason error) Problem {
+	return Problem{http.StatusServiceUnavailable, "stalled", "The server has stalled", reason.Error()}
+}
+
 func cannotWrite() Problem {
 	return Problem{http.StatusServiceUnavailable, "storage_failing", "Storage is failing", "New plays cannot be saved. The server's log has the cause."}
 }

@@ -31,6 +31,7 @@ type Config struct {
 	Contact, AbuseContact, Operator, RDNSName string
 	PublicURL, AllowNet, Alert, Version       string
 	SourceIPs, NextSourceIPs, TrustedProxies  []string
+	Metrics                                   bool // whether /metrics is public
 	RateLimit                                 uint // requests a minute for each client; 0 is no limit
 	// An empty Directory, Budget or MusicBrainz is off.
 	Directory, Budget, MusicBrainz string

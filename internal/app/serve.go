@@ -94,6 +94,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 		s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk, s.titles.Run, s.wishlists.Run,
 		func(ctx context.Context) error { return s.polling.run(ctx, s.pollerConfig(set)) },
 		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
+		func(ctx context.Context) error { return s.watchdog.run(ctx, s.polling.pace, s.store.Together) },
 		func(ctx context.Context) error { return s.connections.Run(ctx, s.log) },
 		func(ctx context.Context) error { return serveHTTP(ctx, site, public) },
 		func(ctx context.Context) error { return serveHTTP(ctx, commands, socket) },
@@ -107,6 +108,9 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 // registerPublic adds everything that is served over TCP.
 func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
 	limits := visitor.NewLimits(int(set.RateLimit))
+	if set.Metrics {
+		mux.HandleFunc("GET /metrics", s.metricsHandler().ServeHTTP)
+	}
 	return web.Register(mux, web.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.polling, Log: s.log, Limits: limits,
 		Wishlists: s.wishlists, API: s.registerAPI(mux, set.Config, limits),

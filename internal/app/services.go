@@ -48,6 +48,7 @@ type services struct {
 	titles      *learn.Reader
 	wishlists   *wishlist.Service
 	polling     *polling
+	watchdog    watchdog
 }
 
 // openServices takes from a lone command only DataDir and Log.
@@ -125,7 +126,7 @@ func dataDirError(dir string, err error) error {
 }
 
 func (s *services) registerAPI(mux httpapi.Mux, c Config, limits visitor.Limits) *huma.OpenAPI {
-	return httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Wishlists: s.wishlists, Version: c.Version, PublicURL: c.PublicURL, Log: s.log, Limits: limits})
+	return httpapi.Register(mux, httpapi.Config{Store: s.store, Search: s.search, Wishlists: s.wishlists, Version: c.Version, PublicURL: c.PublicURL, Log: s.log, Limits: limits, Stalled: s.watchdog.stalled})
 }
 
 // adminHandler is served on the Unix socket or in-process, never over TCP.
@@ -140,6 +141,7 @@ func (s *services) adminHandler(set *settings, server *admin.ServerInfo) http.Ha
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Alerts: s.alerts, Connections: s.connections,
 		Titles: s.titles, Wishlists: s.wishlists, Clean: directory.Clean, Probe: s.prober(set), Traffic: s.traffic, Server: server, Pace: s.polling.pace,
 	})
+	mux.Handle("GET /metrics", s.metricsHandler())
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	return mux

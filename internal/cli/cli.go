@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
+//go:generate env TUNEPING_TEST_REWRITE=1 go test -count=1 -run TestTheManualIsCurrent
+
 // Run runs one command and returns its exit status: 0, 1 for a failure or 2 for wrong usage.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
@@ -44,13 +46,15 @@ func newRoot() *cobra.Command {
 		Short: "A live index of what internet radio plays",
 		Long: "A live index of what internet radio plays.\n\n" +
 			"Every command works whether or not the server is running. Every flag is also TUNEPING_<FLAG>\n" +
-			"in the environment. A STATION is an id, a stream URL or an unambiguous name.",
+			"in the environment, and those of serve can be kept in a file. A STATION is an id, a stream URL\n" +
+			"or a name that fits one station; otherwise the error lists candidates.",
 		Example:       "  tuneping demo\n  tuneping station add https://radio.example/live\n  tuneping serve --contact you@example.org",
 		Version:       currentVersion(),
 		SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
 	}
 	root.SetVersionTemplate("tuneping {{.Version}}\n")
 	root.PersistentFlags().String("data", filepath.Join(xdg.DataHome, "tuneping"), "the data `directory`")
+	root.PersistentFlags().String("config", "", "the `file` of settings (default: tuneping/config.toml in the user's configuration directory, or in /etc)")
 	root.AddCommand(
 		serveCommand(), demoCommand(),
 		group("station", "Add, inspect and correct stations",
@@ -74,14 +78,14 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// prepare gives every command the environment, and notes when one got past cobra's checks of its usage.
+// prepare gives every command its settings, and notes when one got past cobra's checks of its usage.
 func prepare(cmd *cobra.Command, started *bool) {
 	if cmd.RunE == nil {
 		cmd.Args, cmd.RunE, cmd.SuggestionsMinimumDistance = cobra.ArbitraryArgs, needSubcommand, 2
 	}
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := readEnvironment(cmd.Flags()); err != nil {
+		if err := readSettings(cmd); err != nil {
 			return err
 		}
 		*started = true

@@ -19,9 +19,12 @@ func doctorCommand() *cobra.Command {
 	cmd := printsData(&cobra.Command{
 		Use:   "doctor",
 		Short: "Check that operators can reach and verify this instance",
-		Long: "Check the contact, the public URL and forward-confirmed reverse DNS.\n\n" +
-			"It checks the running server's settings. With the server stopped, it checks its own flags\n" +
-			"and the environment, which are those of serve.",
+		Long: "Check the running server's settings, or else those that serve would take. It exits 1 when a check fails.\n\n" +
+			"  Contact      It is well formed and its domain has a mail server.\n" +
+			"  Public URL   Its /bot answers and names this public URL and contact.\n" +
+			"  Reverse DNS  Each source address has the name --rdns-name, or one under it, which leads back to it.\n\n" +
+			"Under an --allow-net without public it sends no DNS query, dials nothing outside the list, and says\n" +
+			"what it skipped.",
 		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd, c) },
 	})
 	identityFlags(cmd.Flags(), &c)

@@ -15,8 +15,10 @@ func logCommand() *cobra.Command {
 	var since moment
 	var hourly bool
 	cmd := printsData(&cobra.Command{
-		Use:     "log HOST|ADDRESS",
-		Short:   "Show what the bot asked of a server",
+		Use:   "log HOST|ADDRESS",
+		Short: "Show what the bot asked of a server",
+		Long: "Show what the bot asked of a server: connections for 7 days, hourly totals for 30. A host covers its\n" +
+			"subdomains. Beyond 200,000 rows, or when a log file is damaged, it prints what it has, says so and exits 1.",
 		Example: "  tuneping log stream.example.net --since 2h",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			q := admin.LogQuery{Target: args[0], Since: since.Time}

@@ -18,8 +18,10 @@ func probeCommand() *cobra.Command {
 	cmd := printsData(&cobra.Command{
 		Use:   "probe URL",
 		Short: "Read one stream politely, and explain each step",
-		Long: "Read one stream as the bot would, and explain each step. It exits 1 when it finds no title.\n" +
-			"While the server runs, the probe shares its connections and its identity.",
+		Long: "Read one stream as the bot would, and explain each step. It exits 1 when it finds no title.\n\n" +
+			"While the server runs, the probe shares its connections, its identity and its --allow-net, unless\n" +
+			"given its own --allow-net. Otherwise it needs --contact for a public address. A refusal opts out a\n" +
+			"station that is listed. For any other URL it is only reported, since that may be no stream at all.",
 		Example: "  tuneping probe https://radio.example/live --contact you@example.org",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			q := admin.ProbeQuery{Version: currentVersion(), Contact: c.Contact, PublicURL: c.PublicURL, SourceIPs: c.SourceIPs}

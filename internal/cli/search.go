@@ -13,6 +13,7 @@ func searchCommand() *cobra.Command {
 	cmd := printsData(&cobra.Command{
 		Use:     "search QUERY...",
 		Short:   "Find a song on air now, and among the tracks ever played",
+		Long:    "Find a song on air now, then among the tracks ever played. JSON is {on_air, truncated, tracks}.",
 		Example: "  tuneping search daft punk",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if q.Text = strings.TrimSpace(strings.Join(args, " ")); q.Text == "" || q.Limit < 1 {

@@ -33,6 +33,7 @@ func serveCommand() *cobra.Command {
 	listenFlag(cmd.Flags(), &c)
 	identityFlags(cmd.Flags(), &c)
 	cmd.Flags().StringSliceVar(&c.TrustedProxies, "trusted-proxy", nil, "the `addresses` or ranges of proxies whose X-Forwarded-For is believed")
+	cmd.Flags().BoolVar(&c.Metrics, "metrics", false, "serve Prometheus metrics to every visitor at /metrics")
 	cmd.Flags().UintVar(&c.RateLimit, "rate-limit", app.DefaultRateLimit, "the `requests` a minute that one client may make, or 0 for any")
 	cmd.Flags().StringVar(&c.Operator, "operator", "", "the `name` of whoever runs this instance, for /bot and the imprint")
 	cmd.Flags().StringVar(&c.Alert, "alert", "", "an ntfy topic or webhook `URL` for the admin's alerts")
@@ -61,9 +62,9 @@ func identityFlags(flags *pflag.FlagSet, c *app.Config) {
 // botFlags say who the bot is and where it may go.
 func botFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.StringVar(&c.Contact, "contact", "", "the e-mail `address` that operators write to; without it no public station is polled")
-	flags.StringVar(&c.PublicURL, "public-url", "", "the `URL` at which operators reach this instance")
+	flags.StringVar(&c.PublicURL, "public-url", "", "the `URL` at which operators reach this instance; it goes into the User-Agent")
 	flags.StringSliceVar(&c.SourceIPs, "source-ip", nil, "the `addresses` to poll from (default: any)")
-	flags.StringVar(&c.AllowNet, "allow-net", "public", "where connections may go: public and CIDR `ranges`, comma-separated")
+	flags.StringVar(&c.AllowNet, "allow-net", "public", "where connections may go: public and CIDR `ranges`, comma-separated; it replaces the default")
 }
 
 func runServer(cmd *cobra.Command, c app.Config, run func(context.Context, app.Config) error) error {

@@ -17,7 +17,7 @@ func stationAddCommand() *cobra.Command {
 	cmd := printsData(&cobra.Command{
 		Use:     "add URL",
 		Short:   "Add one station and print its id",
-		Long:    "Add one station and print its id. A URL that is already listed keeps its id.",
+		Long:    "Add one station and print its id. A URL that is already listed keeps its id, and one that opted out is refused.",
 		Example: "  tuneping station add https://radio.example/live --name 'Radio Example' --country DE",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if d.URL, err = streamurl.Parse(args[0]); err != nil {

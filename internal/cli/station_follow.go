@@ -11,9 +11,11 @@ import (
 
 func stationFollowCommand() *cobra.Command {
 	every := fmt.Sprintf("every %.0f s in place of %.0f s", policy.FollowedInterval.Seconds(), policy.StreamInterval.Seconds())
-	return stationCommand("follow", "Read a station's stream "+every, admin.Follow, func(p *printer, s admin.Station) {
+	cmd := stationCommand("follow", "Read a station's stream "+every, admin.Follow, func(p *printer, s admin.Station) {
 		p.line("Following %s. Where it is read in-stream, that is now %s.", s.Name, every)
 	})
+	cmd.Long = fmt.Sprintf("%s, and put it first in the budget. At most %d stations.", cmd.Short, policy.MaxFollowed)
+	return cmd
 }
 
 func stationUnfollowCommand() *cobra.Command {

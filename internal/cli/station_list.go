@@ -15,8 +15,11 @@ func stationListCommand() *cobra.Command {
 	var limit uint
 	states := strings.ReplaceAll(strings.Trim(fmt.Sprint(admin.States()), "[]"), " ", ", ")
 	cmd := printsData(&cobra.Command{
-		Use:     "list [WORDS...]",
-		Short:   "List the stations, or those with some words in their name",
+		Use:   "list [WORDS...]",
+		Short: "List the stations, or those with some words in their name",
+		Long: "List the stations, or those with some words in their name. Those that opted out are left out.\n\n" +
+			"A station is new (not read yet), ok, no-titles, paused, failing, retired, waiting (no room in the\n" +
+			"budget) or unlisted (it left the directory).",
 		Example: "  tuneping station list --state failing",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if f.State != "" && !slices.Contains(admin.States(), f.State) {

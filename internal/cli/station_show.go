@@ -24,7 +24,9 @@ func stationCommand[Out any](name, short string, route admin.Route[admin.Station
 }
 
 func stationShowCommand() *cobra.Command {
-	return stationCommand("show", "Show a station with its title, or why it has none", admin.ShowStation, printStation)
+	cmd := stationCommand("show", "Show a station with its title, or why it has none", admin.ShowStation, printStation)
+	cmd.Long = cmd.Short + ". Of one that opted out, only the exclusion is shown."
+	return cmd
 }
 
 func printStation(p *printer, s admin.Station) {

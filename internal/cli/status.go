@@ -19,6 +19,10 @@ func statusCommand() *cobra.Command {
 	return printsData(&cobra.Command{
 		Use:   "status",
 		Short: "Show how polling is going",
+		Long: "Show stations by state and method, the last sync, traffic and its projection, the days until the\n" +
+			"disk is full, faults, pending requests and recent alerts.\n\n" +
+			"The disk's outlook comes from hourly samples of the data directory over a week of running.\n" +
+			"You are alerted daily once fewer than 30 days or 500 MB are left.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return ask(cmd, admin.GetStatus, admin.None{}, printStatus)
 		},

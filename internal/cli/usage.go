@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 // usageError makes the exit status 2.
@@ -45,20 +42,4 @@ func argsOfUse(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%s takes no argument, but got %q", cmd.Name(), args[0])
 	}
 	return fmt.Errorf("%q is one argument too many; put quotes around a name with spaces", args[len(names)])
-}
-
-// readEnvironment sets each flag that was not given from TUNEPING_<FLAG>.
-func readEnvironment(flags *pflag.FlagSet) (err error) {
-	flags.VisitAll(func(f *pflag.Flag) {
-		name := "TUNEPING_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !f.Changed && f.Name != "help" && f.Name != "version" {
-			if bad := flags.Set(f.Name, value); bad != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", name, bad))
-			}
-		}
-	})
-	if err == nil && flags.Lookup("data").Value.String() == "" {
-		return errors.New("--data needs a directory")
-	}
-	return err
 }
