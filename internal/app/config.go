@@ -30,6 +30,7 @@ type Config struct {
 	DataDir, Listen                           string
 	Contact, AbuseContact, Operator, RDNSName string
 	PublicURL, AllowNet, Alert, Version       string
+	Domain, ACMEDirectory                     string
 	SourceIPs, NextSourceIPs, TrustedProxies  []string
 	Metrics                                   bool // whether /metrics is public
 	RateLimit                                 uint // requests a minute for each client; 0 is no limit
@@ -74,6 +75,9 @@ func (c Config) settings() (settings, error) {
 	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
 		return s, fmt.Errorf("--listen %q needs an address and a port, such as 127.0.0.1:8080", c.Listen)
 	}
+	if err := s.checkACME(); err != nil {
+		return s, err
+	}
 	if s.directory, err = directory.ParseSource(c.Directory); err != nil {
 		return s, fmt.Errorf("--directory: %w", err)
 	}
@@ -105,8 +109,11 @@ func parseBudget(text string) (int64, error) {
 }
 
 func (c Config) botSettings() (settings, error) {
+	c, err := c.withDomain()
 	s := settings{Config: c}
-	var err error
+	if err != nil {
+		return s, err
+	}
 	if s.Contact, err = parseContact(c.Contact); err != nil {
 		return s, fmt.Errorf("--contact %w", err)
 	}

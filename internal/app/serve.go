@@ -35,6 +35,9 @@ func Serve(ctx context.Context, c Config) (err error) {
 	defer func() { err = errors.Join(err, s.close()) }()
 
 	return s.serve(ctx, set, false, func(url string) {
+		if set.Domain != "" {
+			url = set.PublicURL + ", listening on " + url
+		}
 		fmt.Fprintf(set.Out, "Tuneping is at %s\n", url)
 		switch {
 		case len(s.store.Stations()) > 0:
@@ -67,6 +70,9 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 
 	s.polling = &polling{loaded: make(chan struct{})}
 	url, started := "http://"+public.Addr().String(), time.Now().UTC()
+	if set.Domain != "" {
+		public, url = set.secured(public), "https://"+public.Addr().String()
+	}
 	mux := http.NewServeMux()
 	if err := s.registerPublic(mux, set, started, demo); err != nil {
 		return err

@@ -32,7 +32,7 @@ func start(t *testing.T, c Config) string {
 	line, err := bufio.NewReader(out).ReadString('\n')
 	must(t, err)
 	go func() { _, _ = io.Copy(io.Discard, out) }()
-	return regexp.MustCompile(`http://\S+`).FindString(line)
+	return regexp.MustCompile(`https?://127\S+`).FindString(line)
 }
 
 func TestAServerThatCannotStartSaysWhatToDo(t *testing.T) {

@@ -36,6 +36,7 @@ func runDoctor(cmd *cobra.Command, c app.Config) error {
 	if err != nil {
 		return err
 	}
+	c.PublicURL = c.Address()
 	whose := "The server is not running, so these are the settings from the flags and the environment."
 	if server != nil {
 		whose = "These are the settings of the running server."

@@ -24,7 +24,7 @@ func probeCommand() *cobra.Command {
 			"station that is listed. For any other URL it is only reported, since that may be no stream at all.",
 		Example: "  tuneping probe https://radio.example/live --contact you@example.org",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			q := admin.ProbeQuery{Version: currentVersion(), Contact: c.Contact, PublicURL: c.PublicURL, SourceIPs: c.SourceIPs}
+			q := admin.ProbeQuery{Version: currentVersion(), Contact: c.Contact, PublicURL: c.Address(), SourceIPs: c.SourceIPs}
 			if q.URL, err = streamurl.Parse(args[0]); err != nil {
 				return err
 			}

@@ -26,6 +26,9 @@ func serveCommand() *cobra.Command {
 			if c.WishlistsOff = strings.EqualFold(wishlists, "off"); !c.WishlistsOff && !strings.EqualFold(wishlists, "on") {
 				return usagef("--visitor-wishlists is on or off")
 			}
+			if c.Domain != "" && !cmd.Flags().Changed("listen") {
+				c.Listen = ":443"
+			}
 			c.Choice.MaxStations = int(maxStations)
 			return runServer(cmd, c, app.Serve)
 		},
@@ -33,6 +36,7 @@ func serveCommand() *cobra.Command {
 	listenFlag(cmd.Flags(), &c)
 	identityFlags(cmd.Flags(), &c)
 	cmd.Flags().StringSliceVar(&c.TrustedProxies, "trusted-proxy", nil, "the `addresses` or ranges of proxies whose X-Forwarded-For is believed")
+	cmd.Flags().StringVar(&c.ACMEDirectory, "acme-directory", app.DefaultACME, "the `URL` of the authority that certifies --domain; using it accepts its terms")
 	cmd.Flags().BoolVar(&c.Metrics, "metrics", false, "serve Prometheus metrics to every visitor at /metrics")
 	cmd.Flags().UintVar(&c.RateLimit, "rate-limit", app.DefaultRateLimit, "the `requests` a minute that one client may make, or 0 for any")
 	cmd.Flags().StringVar(&c.Operator, "operator", "", "the `name` of whoever runs this instance, for /bot and the imprint")
@@ -63,6 +67,7 @@ func identityFlags(flags *pflag.FlagSet, c *app.Config) {
 func botFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.StringVar(&c.Contact, "contact", "", "the e-mail `address` that operators write to; without it no public station is polled")
 	flags.StringVar(&c.PublicURL, "public-url", "", "the `URL` at which operators reach this instance; it goes into the User-Agent")
+	flags.StringVar(&c.Domain, "domain", "", "the `name` that serve gets a certificate for; it then serves HTTPS, by default on :443")
 	flags.StringSliceVar(&c.SourceIPs, "source-ip", nil, "the `addresses` to poll from (default: any)")
 	flags.StringVar(&c.AllowNet, "allow-net", "public", "where connections may go: public and CIDR `ranges`, comma-separated; it replaces the default")
 }
