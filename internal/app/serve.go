@@ -35,6 +35,9 @@ func Serve(ctx context.Context, c Config) (err error) {
 	defer func() { err = errors.Join(err, s.close()) }()
 
 	return s.serve(ctx, set, false, func(url string) {
+		if set.Domain != "" {
+			url = set.PublicURL + ", listening on " + url
+		}
 		fmt.Fprintf(set.Out, "Tuneping is at %s\n", url)
 		switch {
 		case len(s.store.Stations()) > 0:
@@ -67,6 +70,9 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 
 	s.polling = &polling{loaded: make(chan struct{})}
 	url, started := "http://"+public.Addr().String(), time.Now().UTC()
+	if set.Domain != "" {
+		public, url = set.secured(public), "https://"+public.Addr().String()
+	}
 	mux := http.NewServeMux()
 	if err := s.registerPublic(mux, set, started, demo); err != nil {
 		return err
@@ -94,6 +100,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 		s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk, s.titles.Run, s.wishlists.Run,
 		func(ctx context.Context) error { return s.polling.run(ctx, s.pollerConfig(set)) },
 		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
+		func(ctx context.Context) error { return s.watchdog.run(ctx, s.polling.pace, s.store.Together) },
 		func(ctx context.Context) error { return s.connections.Run(ctx, s.log) },
 		func(ctx context.Context) error { return serveHTTP(ctx, site, public) },
 		func(ctx context.Context) error { return serveHTTP(ctx, commands, socket) },
@@ -107,6 +114,9 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 // registerPublic adds everything that is served over TCP.
 func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
 	limits := visitor.NewLimits(int(set.RateLimit))
+	if set.Metrics {
+		mux.HandleFunc("GET /metrics", s.metricsHandler().ServeHTTP)
+	}
 	return web.Register(mux, web.Config{
 		Store: s.store, Search: s.search, OptOuts: s.optOuts, Robots: s.polling, Log: s.log, Limits: limits,
 		Wishlists: s.wishlists, API: s.registerAPI(mux, set.Config, limits),
