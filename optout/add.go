@@ -102,11 +102,11 @@ func (l *List) apply(meanings []meaning, o Options, result *Added) (err error) {
 	var list []store.Exclusion
 	var all, certain []*store.Exclusion
 	for _, m := range meanings {
-		list, all = append(list, m.exclusion), append(all, &m.exclusion)
 		// A guess can be lifted, but what it purged could not be brought back.
 		if !m.widened {
-			certain = append(certain, &m.exclusion)
+			m.exclusion.Purged, certain = o.Purge, append(certain, &m.exclusion)
 		}
+		list, all = append(list, m.exclusion), append(all, &m.exclusion)
 	}
 	covered := l.covered(all...)
 	going := numbers(covered)

@@ -12,6 +12,9 @@ import (
 	"github.com/tuneping/tuneping/store"
 )
 
+// RequestsTable is the store's table of requests, which a restore keeps as it keeps exclusions.
+const RequestsTable = "optout-requests"
+
 // Alerter tells the admin. It must not block.
 type Alerter interface{ Alert(kind, text string) }
 
@@ -38,7 +41,7 @@ func New(s *store.Store, alerts Alerter, settle func()) *List {
 	return &List{
 		store: s, alerts: alerts, settle: settle,
 		lifted:   store.NewTable[time.Time](s, "lifted-hosts"),
-		requests: store.NewTable[Request](s, "optout-requests"),
+		requests: store.NewTable[Request](s, RequestsTable),
 		wake:     make(chan struct{}, 1),
 	}
 }

@@ -46,6 +46,8 @@ type Exclusion struct {
 	At       time.Time       `json:"at"`
 	Evidence string          `json:"evidence,omitempty"`
 	Note     string          `json:"note,omitempty"`
+	// Purged says that the history of what it covers was to be deleted, so that a restore deletes it again.
+	Purged bool `json:"purged,omitempty"`
 }
 
 // Key identifies an exclusion.

@@ -58,7 +58,7 @@ func (s *Store) Exclude(list ...Exclusion) ([]*Station, error) {
 func (e *Exclusion) widened(by *Exclusion) Exclusion {
 	wide := *e
 	wide.Streams, wide.Listed = union(e.Streams, by.Streams), union(e.Listed, by.Listed)
-	wide.Note = cmp.Or(e.Note, by.Note)
+	wide.Note, wide.Purged = cmp.Or(e.Note, by.Note), e.Purged || by.Purged
 	return wide
 }
 
@@ -145,10 +145,12 @@ func (s *Store) Covered(list ...*Exclusion) (stations []*Station) {
 
 func (s *Store) loadExclusions(tx *bolt.Tx) error {
 	s.exclusions = newExclusionIndex()
-	return tx.Bucket([]byte(exclusionsBucket)).ForEach(func(_, v []byte) error {
+	return tx.Bucket([]byte(exclusionsBucket)).ForEach(func(k, v []byte) error {
 		var e Exclusion
 		if err := json.Unmarshal(v, &e); err != nil {
 			return err
+		} else if e.Key() != string([]rune(string(k))) { // as JSON mends bad UTF-8
+			return errCorrupt
 		}
 		s.exclusions.add(&e)
 		return nil

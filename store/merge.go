@@ -37,11 +37,7 @@ func (w *rewrite) write(sync bool) error {
 	if err := os.Rename(tmp, w.target.path); err != nil || !sync {
 		return err
 	}
-	dir, err := os.Open(filepath.Dir(tmp))
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return syncDir(filepath.Dir(tmp))
 }
 
 func (w *rewrite) writeSide(db *bolt.DB, sd side) error {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -83,22 +82,20 @@ func (s *Store) findSegments() error {
 }
 
 // view runs read on one side. Any fault, bbolt's panics on bad pages included, marks the file as damaged.
-func (seg *segment) view(sd side, read func(*bolt.Cursor) error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%v", fault)
+func (seg *segment) view(sd side, read func(*bolt.Cursor) error) error {
+	err := guarded(func() (err error) {
+		seg.once.Do(func() { seg.db, err = bolt.Open(seg.path, 0, &bolt.Options{ReadOnly: true, Timeout: time.Second}) })
+		if seg.db == nil {
+			return cmp.Or(err, errCorrupt)
 		}
-		if err != nil {
-			err = fmt.Errorf("history file %s is damaged: %w", seg.path, err)
-			seg.damaged.CompareAndSwap(nil, &err)
-		}
-	}()
-	seg.once.Do(func() { seg.db, err = bolt.Open(seg.path, 0, &bolt.Options{ReadOnly: true, Timeout: time.Second}) })
-	if seg.db == nil {
-		return cmp.Or(err, errCorrupt)
+		return seg.db.View(func(tx *bolt.Tx) error { return read(tx.Bucket([]byte(sd)).Cursor()) })
+	})
+	if err == nil {
+		return nil
 	}
-	return seg.db.View(func(tx *bolt.Tx) error { return read(tx.Bucket([]byte(sd)).Cursor()) })
+	fault := damaged("history file "+seg.path, err)
+	seg.damaged.CompareAndSwap(nil, &fault)
+	return fault
 }
 
 // runs returns the plays of the given owners, which must rise: newest first for each owner.
@@ -177,8 +174,22 @@ func (s *Store) Damaged() (faults []error) {
 			faults = append(faults, *err)
 		}
 	}
-	setAside, _ := filepath.Glob(filepath.Join(s.dir, historyDir, "*"+damagedSuffix))
-	for _, path := range setAside {
+	return append(faults, s.setAsideFaults()...)
+}
+
+func (s *Store) setAside() []string {
+	entries, _ := os.ReadDir(filepath.Join(s.dir, historyDir))
+	var paths []string
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), damagedSuffix) {
+			paths = append(paths, filepath.Join(s.dir, historyDir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+func (s *Store) setAsideFaults() (faults []error) {
+	for _, path := range s.setAside() {
 		faults = append(faults, fmt.Errorf("history file %s is damaged and was set aside", path))
 	}
 	return faults

@@ -11,10 +11,8 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
-	berrors "go.etcd.io/bbolt/errors"
 )
 
 // FormatVersion is the version of the data directory that this build reads and writes.
@@ -22,6 +20,8 @@ const FormatVersion = 1
 
 // ErrLocked means that another process has the data directory open.
 var ErrLocked = errors.New("the data directory is in use by another tuneping process")
+
+const mainFile = "tuneping.db"
 
 const (
 	metaBucket       = "meta"
@@ -80,29 +80,49 @@ type Store struct {
 
 // Open opens the data directory, and makes it if need be.
 func Open(dir string, options Options) (*Store, error) {
+	lock, err := lockDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
 	if err := os.MkdirAll(filepath.Join(dir, historyDir), 0o700); err != nil {
 		return nil, err
 	}
+	// A new main file would give the numbers in history to other stations and titles.
+	if path := filepath.Join(dir, mainFile); hasHistory(dir) && lost(path) {
+		return nil, damaged(path, errLost)
+	}
 	// A large first mapping spares readers the stall of a remap. It costs address space only.
-	db, err := bolt.Open(filepath.Join(dir, "tuneping.db"), 0o600, &bolt.Options{
-		Timeout: time.Millisecond, InitialMmapSize: 1 << (strconv.IntSize/16 + 26), NoSync: options.Throwaway,
-		FreelistType: bolt.FreelistMapType,
+	db, err := openBolt(filepath.Join(dir, mainFile), bolt.Options{
+		InitialMmapSize: 1 << (strconv.IntSize/16 + 26), NoSync: options.Throwaway, FreelistType: bolt.FreelistMapType,
 	})
-	if errors.Is(err, berrors.ErrTimeout) {
-		return nil, ErrLocked
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
-	s := &Store{
+	s := newStore(dir, options, db)
+	if err := s.load(); err != nil {
+		return nil, errors.Join(err, s.closeFiles())
+	}
+	return s, nil
+}
+
+func newStore(dir string, options Options, db *bolt.DB) *Store {
+	return &Store{
 		dir: dir, options: options, db: db, seed: maphash.MakeSeed(),
 		slots: []*slot{{}}, byID: map[string]*slot{}, byHost: hostIndex{},
 		changed: make(chan struct{}, 1), feed: feed{more: make(chan struct{})}, charts: newChartCache(),
 		queue: queue{rows: map[rowKey]*[]byte{}, wake: make(chan struct{}, 1)},
 	}
-	if err := s.load(); err != nil {
-		return nil, errors.Join(err, s.closeFiles())
-	}
-	return s, nil
+}
+
+// Exists reports whether dir holds a store, sound or not.
+func Exists(dir string) bool {
+	return hasHistory(dir) || present(filepath.Join(dir, mainFile)) || present(filepath.Join(dir, readyDir))
+}
+
+func hasHistory(dir string) bool {
+	files, _ := os.ReadDir(filepath.Join(dir, historyDir))
+	return len(files) > 0
 }
 
 func (s *Store) load() error {
@@ -114,8 +134,8 @@ func (s *Store) load() error {
 			s.loadStations, s.loadRoutes, s.loadExclusions, s.loadDictionary, s.loadSpellings, s.loadMatches,
 			s.loadOnAir, s.loadCounts, s.loadFeed, s.loadLog,
 		} {
-			if err := load(tx); err != nil {
-				return fmt.Errorf("%s is damaged: %w", s.db.Path(), err)
+			if err := guarded(func() error { return load(tx) }); err != nil {
+				return damaged(s.db.Path(), err)
 			}
 		}
 		return nil
@@ -136,15 +156,17 @@ func (s *Store) load() error {
 
 func (s *Store) checkFormat() error {
 	var stored string
-	err := s.db.View(func(tx *bolt.Tx) error {
+	err := viewGuarded(s.db, func(tx *bolt.Tx) error {
 		if meta := tx.Bucket([]byte(metaBucket)); meta != nil {
 			stored = string(meta.Get([]byte("format")))
 		}
 		return nil
 	})
 	switch {
-	case err != nil || stored == strconv.Itoa(FormatVersion):
-		return err
+	case err != nil:
+		return damaged(s.db.Path(), err)
+	case stored == strconv.Itoa(FormatVersion):
+		return nil
 	case stored != "":
 		return fmt.Errorf("the data has format version %s and this tuneping reads version %d; upgrade tuneping",
 			stored, FormatVersion)

@@ -17,10 +17,12 @@ type Table[T any] struct {
 	bucket string
 }
 
+const tablePrefix = "table/"
+
 type rowKey struct{ bucket, key string }
 
 // NewTable opens the table called name.
-func NewTable[T any](s *Store, name string) Table[T] { return Table[T]{s, "table/" + name} }
+func NewTable[T any](s *Store, name string) Table[T] { return Table[T]{s, tablePrefix + name} }
 
 // Put queues a record for the next commit. Call Store.Flush where it must be on disk at once.
 func (t Table[T]) Put(key string, v T) {

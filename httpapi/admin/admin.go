@@ -88,6 +88,9 @@ const (
 	ImportDump    Upload[musicbrainz.Report] = "POST /admin/musicbrainz/import"
 	Reindex       Route[[]string, Reindexed] = "POST /admin/reindex"
 
+	Backup Download[None]                   = "POST /admin/backup"
+	Check  Route[CheckQuery, store.Checked] = "POST /admin/check"
+
 	CreateWishlist Route[WishlistEdit, Wishlist]         = "POST /admin/wishlists/create"
 	EditWishlist   Route[WishlistEdit, Wishlist]         = "POST /admin/wishlists/edit"
 	ListWishlists  Route[[]string, []Wishlist]           = "POST /admin/wishlists/list"
@@ -150,6 +153,8 @@ func Register(mux httpapi.Mux, c Config) {
 		return musicbrainz.Import(ctx, c.Store, dump)
 	})
 	Reindex.handleUntilGone(mux, c.reindex)
+	Backup.handle(mux, c.backup)
+	Check.handleUntilGone(mux, c.check)
 	ShowLog.handle(mux, c.connections)
 	ShowHourlyLog.handle(mux, c.hours)
 }

@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -36,6 +37,7 @@ type Config struct {
 	Directory, Budget, MusicBrainz string
 	WishlistsOff                   bool
 	Choice                         directory.Choice
+	KeepHistory                    time.Duration // 0 is for ever
 
 	Log *slog.Logger
 	Out io.Writer

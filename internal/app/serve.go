@@ -94,6 +94,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 		s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk, s.titles.Run, s.wishlists.Run,
 		func(ctx context.Context) error { return s.polling.run(ctx, s.pollerConfig(set)) },
 		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
+		func(ctx context.Context) error { return s.store.KeepHistory(ctx, set.KeepHistory, s.log) },
 		func(ctx context.Context) error { return s.connections.Run(ctx, s.log) },
 		func(ctx context.Context) error { return serveHTTP(ctx, site, public) },
 		func(ctx context.Context) error { return serveHTTP(ctx, commands, socket) },

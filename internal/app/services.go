@@ -61,7 +61,7 @@ func openServices(ctx context.Context, set *settings, options store.Options) (*s
 	if s.titles, err = learn.Open(st, log); err != nil {
 		return nil, errors.Join(err, st.Close())
 	}
-	if s.connections, err = connlog.Open(filepath.Join(dir, "connections")); err != nil {
+	if s.connections, err = connlog.Open(filepath.Join(dir, store.ConnectionsDir)); err != nil {
 		return nil, errors.Join(dataDirError(dir, err), st.Close())
 	}
 	// The admin typed this URL, so --allow-net does not apply to it.

@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 			wishlistCreateCommand(), wishlistAddCommand(), wishlistImportCommand(), wishlistListCommand(), wishlistEditCommand(),
 			wishlistTestCommand(), wishlistRemoveCommand()),
 		group("musicbrainz", "Match tracks with MusicBrainz", musicbrainzImportCommand()),
+		backupCommand(), restoreCommand(), checkCommand(),
 		probeCommand(), logCommand(), searchCommand(), statusCommand(), doctorCommand(), reindexCommand(), versionCommand(),
 	)
 	return root

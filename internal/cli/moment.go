@@ -62,3 +62,26 @@ func (s *timeSpan) check() error {
 	}
 	return nil
 }
+
+// keepTime is a flag that takes how long to keep something. Zero is for ever.
+type keepTime time.Duration
+
+func (k *keepTime) Type() string { return "time" }
+
+func (k *keepTime) String() string {
+	if *k == 0 {
+		return ""
+	}
+	return time.Duration(*k).String()
+}
+
+// Set refuses less than a day, since 0 may be meant as for ever, and 6m as months.
+func (k *keepTime) Set(text string) error {
+	text = strings.ToLower(strings.TrimSpace(text))
+	keep, ok := parseAgo(text)
+	if text != "" && text != "forever" && (!ok || keep < 24*time.Hour) {
+		return errors.New("give at least a day, like 30d or 365d, or forever")
+	}
+	*k = keepTime(keep)
+	return nil
+}

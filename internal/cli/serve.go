@@ -41,6 +41,7 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&c.Choice.Tags, "tag", nil, "take only the directory's stations with one of these `tags`")
 	cmd.Flags().Uint32Var(&maxStations, "max-stations", 0, "take only the `number` most popular of them (default: all)")
 	cmd.Flags().StringVar(&c.Budget, "budget", "500GB", "the `size` of a month's polling traffic, or off")
+	cmd.Flags().Var((*keepTime)(&c.KeepHistory), "keep-history", "delete plays older than this `time`, such as 365d (default: keep them for ever)")
 	cmd.Flags().StringVar(&c.MusicBrainz, "musicbrainz", musicbrainz.Default, "the `source` of recording ids: a mirror's URL, or off")
 	cmd.Flags().StringVar(&wishlists, "visitor-wishlists", "on", "whether visitors may keep wishlists: `on` or off")
 	return cmd

@@ -89,3 +89,17 @@ func listFiles(dir string) ([]file, error) {
 	}
 	return files, nil
 }
+
+// EachFile writes what is waiting, and calls visit with the path of each file while none changes.
+func (l *Log) EachFile(visit func(path string) error) error {
+	if _, err := l.flush(); err != nil {
+		return err
+	}
+	l.disk.Lock()
+	defer l.disk.Unlock()
+	files, err := listFiles(l.dir)
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = visit(files[i].path(l.dir))
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+func TestCheckNamesEachDamagedFile(t *testing.T) {
+	const first, second = "history/2026-03-01.db", "history/2026-03-02.db"
+	update := func(change func(*bolt.Tx) error) func(*fixture) {
+		return func(f *fixture) { f.check(f.db.Update(change)) }
+	}
+	for name, c := range map[string]struct {
+		harm func(*fixture)
+		want []string
+	}{
+		"two files": {func(f *fixture) {
+			_, block, err := f.segments[1].blockAfter(byTitle, nil)
+			f.check(err)
+			f.rewrite(first, func(b []byte) []byte { b[bytes.LastIndex(b, block)+len(block)-1] ^= 1; return b })
+			f.rewrite(second, func(b []byte) []byte { return b[:2*os.Getpagesize()] })
+		}, []string{first, second}},
+		"a day under another name": {func(f *fixture) {
+			f.check(os.Rename(filepath.Join(f.dir, first), filepath.Join(f.dir, "history/2026-03-03.db")))
+			f.restart()
+		}, []string{"counts 9 plays"}},
+		"a lost day": {func(f *fixture) {
+			f.check(os.Remove(filepath.Join(f.dir, first)))
+			f.restart()
+		}, []string{"counts 9 plays and history has 6"}},
+		"a lost title": {update(func(tx *bolt.Tx) error { return tx.Bucket([]byte(titlesBucket)).Delete(key32(uint32(1))) }),
+			[]string{first + " is damaged: a play has title 1"}},
+		"a number used twice": {update(func(tx *bolt.Tx) error {
+			return putLog(tx, 9, []record{{station: 1, title: 1, first: endOfTime - 2}, {station: 1, title: 2, first: endOfTime - 1}})
+		}), []string{"tuneping.db is damaged: a sequence number"}},
+		"an unknown station": {update(func(tx *bolt.Tx) error { return putLog(tx, 10, []record{{station: 7, title: 1, first: 1}}) }),
+			[]string{"tuneping.db is damaged: a play is of station 7"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, _, _ := threeDays(t)
+			expect(t, "problems before", f.problems(), "")
+			c.harm(f)
+			got := strings.Split(f.problems(), "\n")
+			for i, want := range c.want {
+				if len(got) != len(c.want) || !strings.Contains(got[i], want) {
+					t.Errorf("got %q, want %q", got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestAnyPageOfTheMainFileMayBeDamagedWithoutACrash(t *testing.T) {
+	f, a, _ := threeDays(t)
+	want := f.history(a)
+	f.check(f.Close())
+	sound, err := os.ReadFile(filepath.Join(f.dir, mainFile))
+	f.check(err)
+	rng, size, noticed := rand.NewChaCha8([32]byte{}), os.Getpagesize(), 0
+	for at := 2 * size; at < len(sound); at += size {
+		dir := t.TempDir()
+		f.check(os.CopyFS(filepath.Join(dir, historyDir), os.DirFS(filepath.Join(f.dir, historyDir))))
+		harmed := bytes.Clone(sound)
+		_, _ = rng.Read(harmed[at : at+size])
+		f.check(os.WriteFile(filepath.Join(dir, mainFile), harmed, 0o600))
+		s, err := Open(dir, Options{Throwaway: true})
+		if errors.Is(err, ErrDamaged) {
+			noticed++
+			continue
+		}
+		f.check(err)
+		if g := (&fixture{s, t}); g.problems() != "" {
+			noticed++
+		} else {
+			expect(t, "history that passed", g.history(a), want)
+		}
+		f.check(s.closeFiles())
+	}
+	expect(t, "some damage was noticed", noticed > 0, true)
+	f.open(f.dir)
+}
+
+func TestExpiryDeletesWholeDaysAndCountsWhatIsKept(t *testing.T) {
+	f, a, b := threeDays(t)
+	quiet := f.add("quiet", "http://quiet.example/")
+	f.hear(quiet, 5, "Same - For Ever")
+	f.hear(quiet, 2*day, "Same - For Ever")
+	f.exclude(ScopeHost, "b.example")
+	days, err := f.Expire(t0().Add(47 * time.Hour))
+	f.check(err)
+	expect(t, "days", days, 1)
+	for range 2 {
+		expect(t, "files", f.files(), "2026-03-02.db 2026-03-03.db")
+		expect(t, "plays", f.Totals(t0()).Plays, 4)
+		expect(t, "history", strings.Count(f.history(a), "a "), 4)
+		every, _ := f.track("Every - Day")
+		expect(t, "plays of a track", every.Plays, 2)
+		gone, _ := f.SongTrack("day", "0")
+		expect(t, "a track of that day alone", gone, 0)
+		expect(t, "problems", f.problems(), "")
+		f.crash()
+	}
+	f.hear(quiet, 2*day+60, "Same - For Ever")
+	expect(t, "a title still on air", f.history(quiet), "quiet Same - For Ever 172860-172860")
+	_, err = f.RemoveExclusions("host:b.example")
+	f.check(err)
+	expect(t, "history that was hidden", strings.Count(f.history(b), "b "), 2)
+	expect(t, "plays", f.Totals(t0()).Plays, 7)
+	expect(t, "problems", f.problems(), "")
+}
