@@ -71,8 +71,10 @@ func (f *fixture) problems() string {
 
 func (f *fixture) tree() (all string) {
 	f.check(filepath.WalkDir(f.dir, func(path string, _ fs.DirEntry, err error) error {
-		content, _ := os.ReadFile(path)
-		all += fmt.Sprintln(path, hashOf(string(content)))
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			path += fmt.Sprint(" ", info.Size(), info.ModTime())
+		}
+		all += path + "\n"
 		return err
 	}))
 	return all

@@ -61,9 +61,9 @@ func TestCheckNamesEachDamagedFile(t *testing.T) {
 func TestAnyPageOfTheMainFileMayBeDamagedWithoutACrash(t *testing.T) {
 	f, a, _ := threeDays(t)
 	want := f.history(a)
-	f.check(f.Close())
-	sound, err := os.ReadFile(filepath.Join(f.dir, mainFile))
-	f.check(err)
+	var used bytes.Buffer
+	f.check(f.db.View(func(tx *bolt.Tx) error { _, err := tx.WriteTo(&used); return err }))
+	sound := used.Bytes()
 	rng, size, noticed := rand.NewChaCha8([32]byte{}), os.Getpagesize(), 0
 	for at := 2 * size; at < len(sound); at += size {
 		dir := t.TempDir()
@@ -85,7 +85,6 @@ func TestAnyPageOfTheMainFileMayBeDamagedWithoutACrash(t *testing.T) {
 		f.check(s.closeFiles())
 	}
 	expect(t, "some damage was noticed", noticed > 0, true)
-	f.open(f.dir)
 }
 
 func TestExpiryDeletesWholeDaysAndCountsWhatIsKept(t *testing.T) {
