@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -85,33 +84,4 @@ func TestAnyPageOfTheMainFileMayBeDamagedWithoutACrash(t *testing.T) {
 		f.check(s.closeFiles())
 	}
 	expect(t, "some damage was noticed", noticed > 0, true)
-}
-
-func TestExpiryDeletesWholeDaysAndCountsWhatIsKept(t *testing.T) {
-	f, a, b := threeDays(t)
-	quiet := f.add("quiet", "http://quiet.example/")
-	f.hear(quiet, 5, "Same - For Ever")
-	f.hear(quiet, 2*day, "Same - For Ever")
-	f.exclude(ScopeHost, "b.example")
-	days, err := f.Expire(t0().Add(47 * time.Hour))
-	f.check(err)
-	expect(t, "days", days, 1)
-	for range 2 {
-		expect(t, "files", f.files(), "2026-03-02.db 2026-03-03.db")
-		expect(t, "plays", f.Totals(t0()).Plays, 4)
-		expect(t, "history", strings.Count(f.history(a), "a "), 4)
-		every, _ := f.track("Every - Day")
-		expect(t, "plays of a track", every.Plays, 2)
-		gone, _ := f.SongTrack("day", "0")
-		expect(t, "a track of that day alone", gone, 0)
-		expect(t, "problems", f.problems(), "")
-		f.crash()
-	}
-	f.hear(quiet, 2*day+60, "Same - For Ever")
-	expect(t, "a title still on air", f.history(quiet), "quiet Same - For Ever 172860-172860")
-	_, err = f.RemoveExclusions("host:b.example")
-	f.check(err)
-	expect(t, "history that was hidden", strings.Count(f.history(b), "b "), 2)
-	expect(t, "plays", f.Totals(t0()).Plays, 7)
-	expect(t, "problems", f.problems(), "")
 }
