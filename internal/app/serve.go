@@ -101,6 +101,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 		func(ctx context.Context) error { return s.polling.run(ctx, s.pollerConfig(set)) },
 		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
 		func(ctx context.Context) error { return s.watchdog.run(ctx, s.polling.pace, s.store.Together) },
+		func(ctx context.Context) error { return s.store.KeepHistory(ctx, set.KeepHistory, s.log) },
 		func(ctx context.Context) error { return s.connections.Run(ctx, s.log) },
 		func(ctx context.Context) error { return serveHTTP(ctx, site, public) },
 		func(ctx context.Context) error { return serveHTTP(ctx, commands, socket) },
