@@ -74,6 +74,9 @@ func (p *Poller) pulse() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	n := &p.network
+	if p.store.Failure() != nil {
+		n.counted = time.Now() // no station is being asked
+	}
 	if n.uptime(); n.downSince.IsZero() && n.suspect() && time.Since(n.lastLife) >= outageAfter {
 		n.downSince = n.lastLife
 		p.alerts.Alert("network", "No station has answered since "+n.downSince.UTC().Format(time.RFC3339)+

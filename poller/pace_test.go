@@ -1,6 +1,11 @@
 package poller
 
-import "testing"
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+)
 
 type alertCount int
 
@@ -22,5 +27,20 @@ func TestLastingLatenessIsToldOnce(t *testing.T) {
 		if alerts != step.want {
 			t.Errorf("%s: %d alerts", step.name, alerts)
 		}
+	}
+}
+
+func TestJobsGiveWayToVisitorsButAreNotLate(t *testing.T) {
+	for _, busyFor := range []time.Duration{0, 300 * time.Millisecond, time.Hour} {
+		synctest.Test(t, func(t *testing.T) {
+			s, start := newSchedule(1), time.Now()
+			s.busy = func() bool { return time.Since(start) < busyFor }
+			ctx, stop := context.WithCancel(t.Context())
+			s.set(&job{run: func(context.Context, func()) { stop() }}, start)
+			s.run(ctx)
+			if waited := time.Since(start); waited != min(busyFor, giveWay) || s.pace.late.Load() > 0 {
+				t.Errorf("busy for %v: the job waited %v", busyFor, waited)
+			}
+		})
 	}
 }

@@ -134,6 +134,9 @@ func (p *Poller) beginPage(pg *page, read *pageRead) (gate.Visit, bool) {
 		p.planPage(pg)
 		return gate.Visit{}, false
 	}
+	if p.postponed(&pg.job) {
+		return gate.Visit{}, false
+	}
 	u, cheaper := pg.alone(first, mounts)
 	if read.one = cheaper; !cheaper {
 		u = pg.url

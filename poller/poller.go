@@ -38,6 +38,8 @@ type Config struct {
 	Parse store.Parser
 	// Budget is the traffic of a month in bytes, or 0 for no limit.
 	Budget int64
+	// Busy, if set, reports that somebody is waiting for an answer. Reads then start up to a second later.
+	Busy func() bool
 	// Seed fixes the jitter. Zero picks one.
 	Seed uint64
 }
@@ -84,7 +86,7 @@ func New(config Config) (*Poller, error) {
 	if p.parse == nil {
 		p.parse = parseWithoutHabits
 	}
-	p.ledger.Budget = config.Budget
+	p.ledger.Budget, p.schedule.busy = config.Budget, config.Busy
 	var err error
 	p.gate, err = config.gate(p.chance, p.offline, p.streamsOn)
 	if err != nil {
@@ -127,6 +129,7 @@ func (p *Poller) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var wg sync.WaitGroup
 	wg.Go(func() { p.schedule.run(ctx) })
+	wg.Go(func() { p.watchWrites(ctx) })
 	err := p.watch(ctx)
 	cancel()
 	wg.Wait()

@@ -14,6 +14,9 @@ import (
 // is too slow starts reads late, and does not let those that it started run into their time limits.
 const startsAtOnce = 4
 
+// A job that is ready gives way to visitors for up to giveWay, and looks again every lookAgain.
+const giveWay, lookAgain = LateAfter / 2, 2 * time.Millisecond
+
 // job is something to do at a time. The schedule owns every field but run.
 type job struct {
 	run func(ctx context.Context, yield func())
@@ -36,6 +39,7 @@ type lane struct {
 // schedule runs jobs when they are due: one heap by time, one lane an address, and a bounded number of workers.
 type schedule struct {
 	maxWorkers int
+	busy       func() bool
 	wake       chan struct{}
 	pace       pace
 
@@ -110,6 +114,10 @@ func (s *schedule) run(ctx context.Context) {
 			s.enqueue(heap.Pop(&s.heap).(*job))
 		}
 		starting := min(len(s.ready), s.maxWorkers-s.workers, startsAtOnce)
+		givingWay := starting > 0 && s.busy != nil && s.busy() && now.Sub(s.ready[0].job.turn) < giveWay
+		if givingWay {
+			starting = 0
+		}
 		for _, t := range s.ready[:starting] {
 			wg.Go(func() { s.work(ctx, t) })
 		}
@@ -120,7 +128,9 @@ func (s *schedule) run(ctx context.Context) {
 			continue
 		}
 		timer.Reset(time.Minute)
-		if len(s.heap) > 0 {
+		if givingWay {
+			timer.Reset(lookAgain)
+		} else if len(s.heap) > 0 {
 			timer.Reset(min(s.heap[0].due.Sub(now), time.Minute))
 		}
 		s.mu.Unlock()

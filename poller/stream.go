@@ -176,7 +176,7 @@ func (p *Poller) readStream(ctx context.Context, s *stream, yield func()) {
 func (p *Poller) beginStream(s *stream) (v gate.Visit, cut shortcut, mirror int, ok bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if s.gone || !s.Taken || s.Retired || p.retire(s) {
+	if s.gone || !s.Taken || s.Retired || p.postponed(&s.job) || p.retire(s) {
 		return v, cut, 0, false
 	}
 	if time.Now().Before(s.Due) {

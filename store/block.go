@@ -94,6 +94,11 @@ func unpack(sd side, end uint32, block []byte) unpacker {
 }
 
 func (u *unpacker) next() bool {
+	// Most runs of the title side are short and follow closely, and a look-up steps over thousands.
+	if b := u.d.rest; len(b) > 1 && b[0]|b[1] < 0x80 && int(b[1])+2 <= len(b) {
+		u.owner, u.run, u.d.rest = u.owner+uint32(b[0]), b[2:2+b[1]], b[2+b[1]:]
+		return true
+	}
 	if !u.d.more() {
 		return false
 	}

@@ -49,7 +49,10 @@ func (s *Store) loadOnAir(tx *bolt.Tx) error {
 			continue
 		}
 		sl := s.slots[num]
-		sl.onAir = record{station: StationNum(num), title: title, first: uint32(d.uint()), gap: uint32(d.uint())}
+		if int(title) >= len(s.dict.titles) {
+			return errCorrupt
+		}
+		s.setOnAir(record{station: StationNum(num), title: title, first: uint32(d.uint()), gap: uint32(d.uint())})
 		sl.lastSeen = sl.onAir.first + uint32(d.uint())
 		sl.interval, sl.method = time.Duration(d.uint())*time.Second, d.string()
 	}

@@ -187,7 +187,8 @@ func (s *Store) advanceOnAir(newest []timedPlay) error {
 	for _, p := range newest {
 		switch sl := s.slots[p.station]; {
 		case p.first > sl.onAir.first:
-			sl.onAir, sl.lastSeen, sl.method, sl.interval = p.record, p.last, "", 0
+			s.setOnAir(p.record)
+			sl.lastSeen, sl.method, sl.interval = p.last, "", 0
 		case p.first == sl.onAir.first:
 			sl.onAir.gap = p.gap
 		}

@@ -60,7 +60,8 @@ func (s *Store) commit(readings []Reading, routes []*slot, rows map[rowKey]*[]by
 	}
 	for num, now := range seen {
 		sl := s.slots[num]
-		sl.onAir, sl.lastSeen, sl.method, sl.interval = now.play, now.last, now.reading.Method, now.reading.Interval
+		s.setOnAir(now.play)
+		sl.lastSeen, sl.method, sl.interval = now.last, now.reading.Method, now.reading.Interval
 	}
 	s.unsaved = s.unsaved || len(seen) > 0
 	return nil
@@ -145,7 +146,8 @@ func (s *Store) loadLog(tx *bolt.Tx) error {
 			}
 			sl := s.slots[p.station]
 			if p.first > sl.onAir.first {
-				sl.onAir, sl.lastSeen = p, p.first
+				s.setOnAir(p)
+				sl.lastSeen = p.first
 			}
 			if binary.BigEndian.Uint64(k) > counted && !sl.uncounted {
 				s.dict.count(p.title, 1)

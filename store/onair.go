@@ -16,6 +16,11 @@ type Airing struct {
 	Interval    time.Duration
 }
 
+func (s *Store) setOnAir(p record) {
+	sl := s.slots[p.station]
+	sl.onAir, sl.track = p, s.dict.titles[p.title].track
+}
+
 // Stale reports whether the title can no longer be taken to be on air.
 func (a *Airing) Stale(now time.Time) bool { return stale(a.Last, a.Interval, now) }
 
@@ -26,7 +31,7 @@ func (s *Store) EachAiring(visit func(Airing)) {
 	defer s.mu.RUnlock()
 	for _, sl := range s.slots[1:] {
 		if sl.onAir.title != 0 && !sl.hidden {
-			visit(s.airing(sl))
+			visit(sl.airing())
 		}
 	}
 }

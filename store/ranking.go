@@ -33,7 +33,7 @@ func (s *Store) EachStanding(nums []StationNum, visit func(StationNum, *Standing
 		if sl == nil || sl.onAir.title == 0 {
 			continue
 		}
-		standing.Airing, standing.Stream = s.airing(sl), num
+		standing.Airing, standing.Stream = sl.airing(), num
 		for twin := sl.twin; twin != nil; twin = twin.twin {
 			standing.Stream = twin.station.Num
 		}
@@ -42,7 +42,6 @@ func (s *Store) EachStanding(nums []StationNum, visit func(StationNum, *Standing
 	}
 }
 
-func (s *Store) airing(sl *slot) Airing {
-	title := sl.onAir.title
-	return Airing{sl.station, title, s.dict.titles[title].track, unix(sl.onAir.first), unix(sl.lastSeen), sl.interval}
+func (sl *slot) airing() Airing {
+	return Airing{sl.station, sl.onAir.title, sl.track, unix(sl.onAir.first), unix(sl.lastSeen), sl.interval}
 }

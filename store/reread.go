@@ -152,7 +152,10 @@ func (r *rereading) apply() error {
 		r.move(&s.feed.plays[i].record)
 	}
 	for num := range owners {
-		r.move(&s.slots[num].onAir)
+		if p := s.slots[num].onAir; p.title != 0 {
+			r.move(&p)
+			s.setOnAir(p)
+		}
 	}
 	s.mu.Unlock()
 	s.pastVersion.Add(1) // before the titles go, for an export that is under way

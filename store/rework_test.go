@@ -157,6 +157,7 @@ func TestRereadChangesOneStationsMeaningOfASharedTitle(t *testing.T) {
 		fed, _, err := f.PlaysAfter(f.Seq()-1, 1)
 		f.check(err)
 		expect(t, "on air and in the feed", now[0].Track.Artist+fed[0].Track.Artist, "YY")
+		f.EachStanding([]StationNum{backwards.Num}, func(_ StationNum, st *Standing) { expect(t, "in a scan", st.Track, now[0].Track.Num) })
 		expect(t, "history", f.history(backwards), before)
 		f.crash()
 	}

@@ -44,7 +44,8 @@ type slot struct {
 	routeUnsaved bool
 	hosts        []string // under which it is in the host index
 
-	onAir    record // its newest play, if title is not 0
+	onAir    record   // its newest play, if title is not 0
+	track    TrackNum // of onAir, so that a scan of all stations need not look it up
 	lastSeen uint32
 	method   string
 	interval time.Duration

@@ -81,14 +81,17 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	if err != nil {
 		return err
 	}
-	site := newHTTPServer(set.proxies.Resolve(handler, s.log), s.log)
+	var requests precedence
+	site := newHTTPServer(requests.give(set.proxies.Resolve(handler, s.log)), s.log)
 	site.ReadTimeout, site.WriteTimeout = visitorTimeout, visitorTimeout
 	info := &admin.ServerInfo{
 		URL: url, Started: started, Version: set.Version, Contact: set.Contact, AbuseContact: set.AbuseContact,
 		PublicURL: set.PublicURL, RDNSName: set.RDNSName, SourceIPs: set.wire.SourceIPs, NextSourceIPs: set.nextSourceIPs,
 		UserAgent: set.wire.UserAgent, AllowNet: set.AllowNet, Directory: set.directory.String(),
 	}
-	commands := newHTTPServer(s.adminHandler(&set, info), s.log)
+	commands := newHTTPServer(requests.give(s.adminHandler(&set, info)), s.log)
+	pollerConfig := s.pollerConfig(set)
+	pollerConfig.Busy = requests.busy
 
 	syncer := &directory.Syncer{Store: s.store, Alerts: s.alerts, Log: s.log, Source: set.directory, Choice: set.Choice, Wire: set.wire}
 	group, ctx := errgroup.WithContext(ctx)
@@ -98,7 +101,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	}
 	for _, run := range []func(context.Context) error{
 		s.search.Run, s.optOuts.Run, s.alerts.Run, syncer.Run, s.watchDisk, s.titles.Run, s.wishlists.Run,
-		func(ctx context.Context) error { return s.polling.run(ctx, s.pollerConfig(set)) },
+		func(ctx context.Context) error { return s.polling.run(ctx, pollerConfig) },
 		func(ctx context.Context) error { return s.store.Run(ctx, s.log) },
 		func(ctx context.Context) error { return s.watchdog.run(ctx, s.polling.pace, s.store.Together) },
 		func(ctx context.Context) error { return s.store.KeepHistory(ctx, set.KeepHistory, s.log) },

@@ -27,20 +27,21 @@ const (
 type times []time.Duration
 
 func (t times) at(percent int) float64 {
-	return slices.Sorted(slices.Values(t))[(len(t)-1)*percent/100].Seconds() * 1000
+	return slices.Sorted(slices.Values(t))[(len(t)*percent+99)/100-1].Seconds() * 1000
 }
 
 func (t times) row(name string) string {
-	return fmt.Sprintf("%s\t%.1f\t%.1f\t%.0f", name, t.at(50), t.at(99), t.at(100))
+	return fmt.Sprintf("%s\t%d\t%.1f\t%.1f\t%.0f", name, len(t), t.at(50), t.at(99), t.at(100))
 }
 
-// timed leaves as long a pause as each call took, so that polling has its share of the core.
+// timed makes up to n calls, or as many as fit in 30 ms each. It pauses so that they take a fifth of the time at most.
 func timed(n int, call func(i int) error) (t times, err error) {
-	for i := 0; i < n && err == nil; i++ {
+	until := time.Now().Add(time.Duration(n) * 30 * time.Millisecond)
+	for i := 0; i < n && err == nil && (i < commands || time.Now().Before(until)); i++ {
 		start := time.Now()
 		err = call(i)
 		t = append(t, time.Since(start))
-		time.Sleep(t[i])
+		time.Sleep(min(max(4*t[i], 15*time.Millisecond), time.Second))
 	}
 	return t, err
 }
@@ -93,12 +94,16 @@ func (b *bench) serve() error {
 	}
 	random := rand.New(rand.NewPCG(b.seed, 3))
 	var plain, typos []string
-	for range searches {
-		plain, typos = append(plain, songs[random.IntN(len(songs))].typed(random)), append(typos, songs[random.IntN(len(songs))].mistyped(random))
+	for len(plain) < searches {
+		// The API refuses a query of over 120 characters.
+		if q, typo := songs[random.IntN(len(songs))].typed(random), songs[random.IntN(len(songs))].mistyped(random); max(len(q), len(typo)) < 120 {
+			plain, typos = append(plain, q), append(typos, typo)
+		}
 	}
 	rows, ours, err := b.timeInterfaces(s, w, data, plain, typos)
 	u, usageErr := usageOf(s.Process.Pid)
 	if err = errors.Join(err, usageErr, s.stop()); err != nil {
+		table(rows...)
 		return err
 	}
 	again, err := b.startServer(data)
@@ -113,7 +118,7 @@ func (b *bench) serve() error {
 	for _, s := range songs {
 		all = append(all, s.artist+" "+s.name)
 	}
-	seconds, err := sqlite(b, "search", filepath.Join(b.work, fmt.Sprint("fts-", b.scale, ".db")), map[string][]string{"songs": all, "queries": plain})
+	seconds, err := sqlite(b, "search", filepath.Join(b.work, fmt.Sprint("fts-", b.scale, ".db")), map[string][]string{"songs": all, "queries": plain[:len(ours)]})
 	if err != nil {
 		return err
 	}
@@ -164,7 +169,7 @@ func (b *bench) timeInterfaces(s *server, w *world, data string, plain, typos []
 		return strings.NewReplacer("{q}", escape(plain[i]+" "), "{typo}", escape(typos[i]), "{station}", p.Station.ID, "{track}", p.Track.ID, "{artist}", p.Track.ArtistID,
 			"{name}", escape(string([]rune(p.Station.Name + "      ")[:6])), "{country}", cmp.Or(p.Station.Country, "DE")).Replace(pattern)
 	}
-	rows = []string{"ms\tp50\tp99\tworst"}
+	rows = []string{"ms\tcalls\tp50\tp99\tworst"}
 	for _, route := range strings.Fields(`/v1/tracks/search?q={q} /v1/tracks/search?q={typo} /v1/now-playing/search?q={q} /v1/stations?q={name}
 		/v1/stations?country={country} /v1/stations/{station}/now-playing /v1/stations/{station}/history /v1/stations/{station}/stats /v1/tracks/{track}/plays
 		/v1/tracks/{track}/stats /v1/artists/{artist} /v1/artists/{artist}/stats /v1/charts/tracks?country={country} /v1/charts/artists?days=1
@@ -174,7 +179,7 @@ func (b *bench) timeInterfaces(s *server, w *world, data string, plain, typos []
 			n = searches
 		}
 		if err != nil {
-			return nil, nil, err
+			return rows, nil, err
 		}
 		var t times
 		t, err = timed(n, func(i int) error {
@@ -184,6 +189,7 @@ func (b *bench) timeInterfaces(s *server, w *world, data string, plain, typos []
 			}
 			return err
 		})
+		fmt.Fprintln(os.Stderr, t.row(route)) // as progress
 		if rows = append(rows, t.row(route)); search == nil {
 			search = t
 		}

@@ -45,13 +45,6 @@ func background(t *testing.T, cmd *exec.Cmd) {
 	})
 }
 
-func freeAddress(t *testing.T) string {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer l.Close()
-	return l.Addr().String()
-}
-
 // botRequests counts the bot's lines in the access log that have text.
 func (ice *icecast) botRequests(text string) (n int) {
 	for line := range strings.Lines(ice.Log("access.log")) {
