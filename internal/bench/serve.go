@@ -170,7 +170,7 @@ func (b *bench) timeInterfaces(s *server, w *world, data string, plain, typos []
 			"{name}", escape(string([]rune(p.Station.Name + "      ")[:6])), "{country}", cmp.Or(p.Station.Country, "DE")).Replace(pattern)
 	}
 	rows = []string{"ms\tcalls\tp50\tp99\tworst"}
-	for _, route := range strings.Fields(`/v1/tracks/search?q={q} /v1/tracks/search?q={typo} /v1/now-playing/search?q={q} /v1/stations?q={name}
+	for route := range strings.FieldsSeq(`/v1/tracks/search?q={q} /v1/tracks/search?q={typo} /v1/now-playing/search?q={q} /v1/stations?q={name}
 		/v1/stations?country={country} /v1/stations/{station}/now-playing /v1/stations/{station}/history /v1/stations/{station}/stats /v1/tracks/{track}/plays
 		/v1/tracks/{track}/stats /v1/artists/{artist} /v1/artists/{artist}/stats /v1/charts/tracks?country={country} /v1/charts/artists?days=1
 		/v1/wishlists/preview?track_id={track} / /?q={q} /stations /stations/{station} /tracks/{track} /artists/{artist} /charts /status /bot /docs`) {
