@@ -75,13 +75,11 @@ func (b *bench) fleet() (err error) {
 		return err
 	}
 	table(rows...)
-	w.mu.Lock()
-	fmt.Printf("It stopped in %.1f s. The streams got %d KB of events. Of %d requests, %d were a third to their address, %d read a stream early and %d had no name.\n",
-		time.Since(stopping).Seconds(), events.Load()/1000, w.requests, w.Thirds.Load(), len(w.early), w.nameless)
-	table(w.early[:min(len(w.early), 30)]...)
+	fmt.Printf("It stopped in %.1f s. The streams got %d KB of events.\n", time.Since(stopping).Seconds(), events.Load()/1000)
+	w.reportPromises()
+	connections, _, _ := w.counts()
 	fmt.Printf("The connection log takes %.1f bytes a connection until its hour is packed. Polling takes %.0f GB a month.\n",
-		float64(sizeOf(filepath.Join(data, "connections")))/float64(w.requests), float64(plain.wire)/third.Hours()*730/1e9)
-	w.mu.Unlock()
+		float64(sizeOf(filepath.Join(data, "connections")))/float64(connections), float64(plain.wire)/third.Hours()*730/1e9)
 
 	var urls []string
 	for _, i := range rand.New(rand.NewPCG(b.seed, 1)).Perm(len(w.Stations)) {

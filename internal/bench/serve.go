@@ -21,7 +21,7 @@ import (
 const (
 	searches, requests, commands = 1000, 200, 10
 	// The first reads of all stations take discovering; a restart has read most again after settling.
-	discovering, settling = 5 * time.Minute, time.Minute
+	discovering, settling = 5 * time.Minute, 2 * time.Minute
 )
 
 type times []time.Duration
@@ -106,6 +106,7 @@ func (b *bench) serve() error {
 		table(rows...)
 		return err
 	}
+	w.reportPromises()
 	again, err := b.startServer(data)
 	if err != nil {
 		return err

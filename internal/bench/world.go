@@ -88,6 +88,13 @@ func (w *world) note(r radiosim.Request) {
 	}
 }
 
+func (w *world) reportPromises() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	fmt.Printf("Of %d requests, %d were a third to their address, %d read a stream early and %d had no name.\n", w.requests, w.Thirds.Load(), len(w.early), w.nameless)
+	table(w.early[:min(len(w.early), 30)]...)
+}
+
 func (w *world) counts() (requests, secure, audio int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
