@@ -186,6 +186,9 @@ func (s *Store) checkFormat() error {
 // Dir is the data directory.
 func (s *Store) Dir() string { return s.dir }
 
+// MainFile is the path of the file that has all but sealed history.
+func (s *Store) MainFile() string { return s.db.Path() }
+
 // Close commits what is waiting and releases the data directory.
 func (s *Store) Close() error {
 	s.markRoutes()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -111,6 +112,10 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	} {
 		group.Go(func() error { return run(ctx) })
 	}
+	group.Go(func() error {
+		preload(ctx, s.store.MainFile(), filepath.Join(s.store.Dir(), store.IndexDir))
+		return nil
+	})
 	ready(url)
 	return group.Wait()
 }

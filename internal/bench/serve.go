@@ -53,7 +53,9 @@ func (b *bench) copyOfHistory(stations string, songs []song) (string, error) {
 	if err = errors.Join(err, os.RemoveAll(data)); err != nil {
 		return "", err
 	}
-	return data, cmp.Or(quietly(exec.Command("cp", "-a", source, data)), quietly(exec.Command("sync")))
+	// A copy may not be in the system's cache, as the files of a server that has been running are.
+	return data, cmp.Or(quietly(exec.Command("cp", "-a", source, data)), quietly(exec.Command("sync")),
+		quietly(exec.Command("find", data, "-type", "f", "-exec", "cksum", "{}", "+")))
 }
 
 // discover polls the large history's stations, once, until their sources are known.
