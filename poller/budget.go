@@ -23,7 +23,8 @@ type ledger struct {
 }
 
 func (l *ledger) turnMonth(now time.Time) {
-	if start, _ := policy.Month(now); start.After(l.Month) {
+	// A month that is more than one ahead came from a wrong clock.
+	if start, end := policy.Month(now); start.After(l.Month) || l.Month.After(end) {
 		l.Month, l.Bytes = start, 0
 	}
 }

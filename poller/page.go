@@ -25,6 +25,9 @@ type pageRecord struct {
 	NoFilter   bool `json:"no_filter,omitempty"`
 }
 
+// Times makes it a store.Timed.
+func (r *pageRecord) Times() []*time.Time { return []*time.Time{&r.Free, &r.MissingUntil, &r.FailingSince} }
+
 func newPageRows(s *store.Store) store.Table[pageRecord] {
 	return store.NewTable[pageRecord](s, "pages")
 }

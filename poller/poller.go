@@ -67,6 +67,7 @@ type Poller struct {
 	streams map[streamurl.URL]*stream
 	pages   map[streamurl.URL]*page
 	origins map[string]*origin
+	places  places
 	network network
 	ledger  ledger
 	// crashed is set while starting after a run that did not save its due times.
@@ -81,7 +82,7 @@ func New(config Config) (*Poller, error) {
 		streamRows: store.NewTable[streamRecord](config.Store, "streams"),
 		pageRows:   newPageRows(config.Store),
 		runRows:    store.NewTable[runRecord](config.Store, "run"),
-		streams:    map[streamurl.URL]*stream{}, pages: map[streamurl.URL]*page{}, origins: map[string]*origin{},
+		streams:    map[streamurl.URL]*stream{}, pages: map[streamurl.URL]*page{}, origins: map[string]*origin{}, places: places{},
 	}
 	if p.parse == nil {
 		p.parse = parseWithoutHabits

@@ -44,6 +44,11 @@ type streamRecord struct {
 	Misses        [policy.MaxDiscoveryURLs]miss `json:"misses,omitzero"`
 }
 
+// Times makes it a store.Timed.
+func (r *streamRecord) Times() []*time.Time {
+	return []*time.Time{&r.Due, &r.PageDue, &r.LastRead, &r.FirstRead, &r.FailingSince}
+}
+
 // streamTimes change with every read, so they are only written along with something else, and at a stop.
 type streamTimes struct {
 	Due      time.Time `json:"due,omitzero"`
@@ -51,6 +56,8 @@ type streamTimes struct {
 	LastRead time.Time `json:"last_read,omitzero"`
 	// Final is where the audio came from, without a query.
 	Final streamurl.URL `json:"final,omitzero"`
+	// Place tells it with its query.
+	Place uint64 `json:"place,omitempty"`
 	// Name is the stream's icy-name.
 	Name  string       `json:"name,omitempty"`
 	Meter policy.Meter `json:"meter,omitzero"`
@@ -82,6 +89,7 @@ type stream struct {
 	gone     bool
 	tried    time.Time // when it last tested our own network
 	origins  []*origin
+	sibling  *stream // the next at its Place
 
 	playing
 	shortcut *shortcut
@@ -196,6 +204,7 @@ func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
 	}
 	s.Failures, s.FailingSince, s.FailingFrom = 0, time.Time{}, 0
 	s.reached = out.Stream
+	p.places.move(s, out.Stream)
 	if final := out.Stream.At(out.Stream.Path()); final != s.Final {
 		s.Final = final
 		p.register(s)
@@ -209,6 +218,7 @@ func (p *Poller) streamAnswered(s *stream, out *gate.Outcome, heard hearing) {
 	s.heard, s.Name = heard, heard.name
 	p.consultPage(s)
 	p.nextRead(s)
+	p.share(s)
 }
 
 // judgeSilence sets the health after a read, and gives up on a stream that never has a title.

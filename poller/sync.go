@@ -21,6 +21,9 @@ type runRecord struct {
 	DownSince time.Time     `json:"down_since,omitzero"`
 }
 
+// Times makes it a store.Timed.
+func (r *runRecord) Times() []*time.Time { return []*time.Time{&r.DownSince} }
+
 const runKey = "last"
 
 func (p *Poller) resume() error {
@@ -170,10 +173,11 @@ func (p *Poller) loadStream(stations []*store.Station) (*stream, error) {
 		return nil, err
 	}
 	if len(plays) > 0 {
-		s.raw, s.ad, s.method, s.changed = plays[0].Raw, plays[0].Marked, plays[0].Method, later(s.changed, plays[0].First)
+		s.raw, s.ad, s.method, s.changed = plays[0].Raw, plays[0].Marked, plays[0].Method, later(s.changed, now.Add(min(plays[0].First.Sub(now), 0)))
 	}
 	s.followed = anyFollowed(stations)
 	p.streams[url] = s
+	p.places.join(s)
 	p.register(s)
 
 	switch {
@@ -273,5 +277,6 @@ func (p *Poller) dropStream(s *stream) {
 	p.schedule.set(&s.job, time.Time{})
 	p.leavePage(s)
 	p.unregister(s)
+	p.places.leave(s)
 	delete(p.streams, s.url)
 }

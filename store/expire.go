@@ -15,7 +15,7 @@ import (
 // KeepHistory deletes the days that are older than keep, now and each hour until ctx ends. Zero keeps all.
 func (s *Store) KeepHistory(ctx context.Context, keep time.Duration, log *slog.Logger) error {
 	for running := keep > 0; running; running = sleep(ctx, time.Hour) {
-		if days, err := s.Expire(time.Now().Add(-keep)); err != nil {
+		if days, err := s.Expire(s.SureNow().Add(-keep)); err != nil {
 			log.Error("cannot delete old history; trying again in an hour", "error", err)
 		} else if days > 0 {
 			log.Info("deleted history older than --keep-history", "days", days)

@@ -106,6 +106,8 @@ func (s *Store) Failure() error {
 func (s *Store) Run(ctx context.Context, log *slog.Logger) error {
 	var wg sync.WaitGroup
 	defer wg.Wait()
+	s.saveClock()
+	defer s.saveClock()
 	wg.Go(func() { s.sealHourly(ctx, log) })
 	wg.Go(func() { s.refreshCharts(ctx) })
 
@@ -121,7 +123,8 @@ func (s *Store) Run(ctx context.Context, log *slog.Logger) error {
 		}
 		err := s.Flush()
 		if time.Since(checkpointed) >= checkpointEvery {
-			checkpointed, err = time.Now(), errors.Join(err, s.checkpoint())
+			s.saveClock()
+			checkpointed, err = time.Now(), errors.Join(err, s.Flush(), s.checkpoint())
 		}
 		if err != nil && !failing {
 			log.Error("cannot write to the data directory; trying again each second", "error", err)
@@ -132,6 +135,11 @@ func (s *Store) Run(ctx context.Context, log *slog.Logger) error {
 
 func (s *Store) sealHourly(ctx context.Context, log *slog.Logger) {
 	for {
+		if moved, err := s.Redate(); err != nil {
+			log.Error("cannot correct plays that are dated in the future", "error", err)
+		} else if moved > 0 {
+			log.Warn("the clock had been ahead; plays that were dated in the future now end at the present", "plays", moved)
+		}
 		if err := s.Seal(time.Now()); err != nil {
 			log.Error("cannot seal history; it stays in the log until the next hour", "error", err)
 		}

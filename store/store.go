@@ -72,6 +72,7 @@ type Store struct {
 	pastVersion atomic.Uint64
 	charts      chartCache
 	health      healthBriefs
+	clock       clock
 
 	stationsVersion atomic.Uint64
 	changed         chan struct{}
@@ -143,7 +144,7 @@ func (s *Store) load() error {
 	if err != nil {
 		return err
 	}
-	if err := s.findSegments(); err != nil {
+	if err := errors.Join(s.findSegments(), s.loadClock()); err != nil {
 		return err
 	}
 	s.linkTwins()

@@ -26,6 +26,7 @@ func NewTable[T any](s *Store, name string) Table[T] { return Table[T]{s, tableP
 
 // Put queues a record for the next commit. Call Store.Flush where it must be on disk at once.
 func (t Table[T]) Put(key string, v T) {
+	moveTimes(&v, t.s.clock.stored)
 	encoded, err := json.Marshal(v)
 	if err != nil {
 		panic(fmt.Sprintf("store: %T cannot be kept in a table: %v", v, err))
@@ -50,7 +51,7 @@ func (t Table[T]) Get(key string) (v T, found bool, err error) {
 		if found = encoded != nil; !found {
 			return nil
 		}
-		return json.Unmarshal(encoded, &v)
+		return t.decode(encoded, &v)
 	}
 	t.s.queue.mu.Lock()
 	queued := t.s.queue.rows[rowKey{t.bucket, key}]
@@ -66,6 +67,12 @@ func (t Table[T]) Get(key string) (v T, found bool, err error) {
 		return nil
 	})
 	return v, found, err
+}
+
+func (t Table[T]) decode(encoded []byte, into *T) error {
+	err := json.Unmarshal(encoded, into)
+	moveTimes(into, t.s.clock.loaded)
+	return err
 }
 
 // Keys lists the keys of the records that have been committed.
@@ -91,7 +98,7 @@ func (t Table[T]) All() (map[string]T, error) {
 	all := map[string]T{}
 	add := func(key, encoded []byte) error {
 		var v T
-		if err := json.Unmarshal(encoded, &v); err != nil {
+		if err := t.decode(encoded, &v); err != nil {
 			return fmt.Errorf("%s, record %q: %w", t.bucket, key, err)
 		}
 		all[string(key)] = v

@@ -72,6 +72,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 // tuneping is the binary with a data directory of its own.
 type tuneping struct {
 	t      *testing.T
+	binary string
 	data   string
 	url    string
 	server *exec.Cmd
@@ -80,13 +81,13 @@ type tuneping struct {
 }
 
 func newTuneping(t *testing.T) *tuneping {
-	tp := &tuneping{t: t, data: t.TempDir()}
+	tp := &tuneping{t: t, binary: binary, data: t.TempDir()}
 	t.Cleanup(func() { tp.signal(syscall.SIGKILL) })
 	return tp
 }
 
 func (tp *tuneping) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
+	cmd := exec.Command(tp.binary, args...)
 	cmd.Env = append(os.Environ(), "TUNEPING_DATA="+tp.data, "TUNEPING_LISTEN=127.0.0.1:0",
 		"TUNEPING_ALLOW_NET=127.0.0.0/8", "TUNEPING_DIRECTORY=off", "TUNEPING_MUSICBRAINZ=off")
 	cmd.Env = append(cmd.Env, tp.env...)

@@ -23,6 +23,9 @@ type addressRecord struct {
 	PausedUntil    time.Time `json:"paused_until,omitzero"`
 }
 
+// Times makes it a store.Timed.
+func (r *addressRecord) Times() []*time.Time { return []*time.Time{&r.TimingOutSince, &r.PausedUntil} }
+
 type address struct {
 	addressRecord
 	addr  netip.Addr

@@ -31,6 +31,11 @@ type originRecord struct {
 	LastRobots  time.Time `json:"last_robots,omitzero"`
 }
 
+// Times makes it a store.Timed.
+func (r *originRecord) Times() []*time.Time {
+	return []*time.Time{&r.Fetched, &r.Refresh, &r.FailingSince, &r.NotBefore, &r.LastRequest, &r.LastRobots}
+}
+
 type origin struct {
 	originRecord
 	key      string

@@ -31,7 +31,8 @@ func (s *Service) keep(ctx context.Context) {
 }
 
 func (s *Service) expire(l *list) {
-	unused := min(time.Since(l.Opened), time.Since(l.Delivered))
+	now := s.Store.SureNow()
+	unused := min(now.Sub(l.Opened), now.Sub(l.Delivered))
 	// While visitors' lists are off nobody can use them, and they wait.
 	if !l.Admin && !s.VisitorsOff && (unused > KeepUnused || unused > KeepEmpty && len(l.wishes)+len(l.Follows)+len(l.Destinations)+len(l.alerts) == 0) {
 		s.remove(l)
@@ -40,7 +41,7 @@ func (s *Service) expire(l *list) {
 	// The newest alert stays, so that numbers keep rising.
 	for len(l.alerts) > 1 {
 		a := l.alerts[0]
-		if age := time.Since(a.First); age < 24*time.Hour+tooLate || age < KeepAlerts && len(l.alerts) <= ShownAlerts {
+		if age := now.Sub(a.First); age < 24*time.Hour+tooLate || age < KeepAlerts && len(l.alerts) <= ShownAlerts {
 			break
 		}
 		s.alertRows.Delete(l.ID + "/" + a.ID)
