@@ -67,15 +67,15 @@ func (p *Poller) meter() {
 		if !s.Taken || s.Health.State == "" || s.Health.State == store.StatePaused || p.network.suspect() || span <= 0 {
 			continue
 		}
-		if way := s.Health.Source + string(s.Health.State); way != s.meteredWay {
-			if s.meteredWay != "" {
+		if way := uint32(maphash.Comparable(p.hashSeed, [2]string{s.Health.Source, string(s.Health.State)})) | 1; way != s.meteredWay {
+			if s.meteredWay != 0 {
 				s.Meter = s.Meter.Doubted()
 			}
 			s.meteredWay = way
 		}
 		s.Meter, s.spent = s.Meter.Add(s.spent, span), 0
 		// After a crash, old figures would have stations dropped and then taken again.
-		if p.ledger.Budget > 0 && math.Abs(s.Meter.Cost-s.saved.cost) > s.saved.cost/20+1 {
+		if saved := float64(s.saved.cost); p.ledger.Budget > 0 && math.Abs(s.Meter.Cost-saved) > saved/20+1 {
 			p.saveStream(s, true)
 		}
 	}

@@ -16,11 +16,11 @@ const firstLookDelay = 2 * time.Second
 // miss is a status page that was of no use to a stream.
 type miss struct {
 	Page  uint32 `json:"page,omitempty"` // a checksum of its URL
-	Until int64  `json:"until,omitempty"`
+	Until uint32 `json:"until,omitempty"`
 }
 
 func missOf(page streamurl.URL, until time.Time) miss {
-	return miss{crc32.ChecksumIEEE([]byte(page.String())), until.Unix() + 1}
+	return miss{crc32.ChecksumIEEE([]byte(page.String())), uint32(until.Unix()) + 1}
 }
 
 // candidates are the pages that may list a stream, the likeliest first.
@@ -51,18 +51,18 @@ func (p *Poller) consultPage(s *stream) {
 
 func (p *Poller) joinPage(s *stream) bool {
 	now := time.Now()
-	if !slices.ContainsFunc(s.Misses[:], func(m miss) bool { return m.Until <= now.Unix() }) {
+	if !slices.ContainsFunc(s.Misses[:], func(m miss) bool { return int64(m.Until) <= now.Unix() }) {
 		return false
 	}
-	for _, u := range candidates(s.Preferred, &s.heard) {
-		if slices.ContainsFunc(s.Misses[:], func(m miss) bool { return m.Until > now.Unix() && m.Page == missOf(u, now).Page }) {
+	for _, u := range candidates(s.preferred(), &s.heard) {
+		if slices.ContainsFunc(s.Misses[:], func(m miss) bool { return int64(m.Until) > now.Unix() && m.Page == missOf(u, now).Page }) {
 			continue
 		}
 		pg, err := p.pageAt(u)
 		if err != nil {
 			continue
 		}
-		if s.retryPages && u == s.Preferred {
+		if s.retryPages && u == s.preferred() {
 			pg.MissingUntil = time.Time{}
 		}
 		if pg.MissingUntil.After(now) {
@@ -71,10 +71,10 @@ func (p *Poller) joinPage(s *stream) bool {
 		}
 		mount := s.Final
 		if mount.IsZero() {
-			mount = s.url
+			mount = s.url()
 		}
-		s.page, s.Page, s.Mount, s.retryPages = pg, u, reader.MountAt(u, mount), false
-		pg.members[s] = struct{}{}
+		s.page, s.Mount, s.retryPages = pg, reader.MountAt(u, mount), false
+		pg.members = append(pg.members, s)
 		return true
 	}
 	return false
@@ -84,7 +84,7 @@ func (p *Poller) joinPage(s *stream) bool {
 // the page stays as it is trusted.
 func (s *stream) agrees() bool {
 	v := compare(&s.heard, s.listed, &s.page.endpoint, s.Mount)
-	return s.Page == s.Preferred || v == agrees || v == unproven && s.Trusted
+	return s.onPreferredPage() || v == agrees || v == unproven && s.Trusted
 }
 
 // judge compares the page's fresh entry with the last stream read. The song may have changed in between,
@@ -125,7 +125,7 @@ func (p *Poller) rejectPage(s *stream) {
 			oldest = i
 		}
 	}
-	s.Misses[oldest] = missOf(s.Page, now.Add(policy.MissMemory))
+	s.Misses[oldest] = missOf(s.page.url, now.Add(policy.MissMemory))
 	wasTrusted := s.Trusted
 	p.distrust(s, now)
 	p.leavePage(s)
@@ -136,11 +136,11 @@ func (p *Poller) rejectPage(s *stream) {
 
 func (p *Poller) leavePage(s *stream) {
 	if pg := s.page; pg != nil {
-		delete(pg.members, s)
+		pg.members = without(pg.members, s)
 		if len(pg.members) == 0 {
 			p.planPage(pg)
 		}
 	}
-	s.page, s.Page, s.Mount, s.MountID, s.listed = nil, streamurl.URL{}, "", 0, nil
+	s.page, s.Mount, s.MountID, s.listed = nil, "", 0, nil
 	s.Trusted, s.Pinned, s.unjudged, s.Disagreements, s.Health.Source = false, false, false, 0, ""
 }

@@ -64,7 +64,7 @@ func (p *Poller) streamMissed(s *stream, out *gate.Outcome) {
 		s.Health = health
 	}
 	// The endpoint that an operator asked for does not depend on a stream that may always be full.
-	if !s.Preferred.IsZero() && !s.Trusted && !out.Sent.IsZero() {
+	if s.Preferred != 0 && !s.Trusted && !out.Sent.IsZero() {
 		s.heard = hearing{}
 		p.consultPage(s)
 	}

@@ -3,6 +3,7 @@ package poller
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/tuneping/tuneping/poller/gate"
@@ -70,7 +71,7 @@ func listen(ctx context.Context, g *gate.Gate, v gate.Visit, cut *shortcut, mirr
 		for _, hop := range out.Hops {
 			heard.way = append(heard.way, hop.URL)
 		}
-		heard.way = append(heard.way, out.Stream)
+		heard.way = slices.Clone(slices.Compact(append(heard.way, out.Stream)))
 	case !crowdedOut(&out):
 		*cut = shortcut{}
 	}

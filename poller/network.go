@@ -27,6 +27,7 @@ type network struct {
 	witnesses map[string]bool // since lastLife
 	local     bool
 	downSince time.Time
+	tries     uint32
 }
 
 func (n *network) suspect() bool {
@@ -104,13 +105,14 @@ func (p *Poller) tryOne() {
 	var next *stream
 	start := p.network.outageStart()
 	for _, s := range p.streams {
-		if s.failingSince(start) && (next == nil || s.tried.Before(next.tried)) {
+		if s.failingSince(start) && (next == nil || s.tried < next.tried) {
 			next = s
 		}
 	}
 	if next != nil {
-		next.tried, next.Due = time.Now(), time.Now()
-		p.gate.Retry(next.url)
+		p.network.tries++
+		next.tried, next.Due = p.network.tries, time.Now()
+		p.gate.Retry(next.url())
 		p.planStream(next)
 	}
 }
@@ -137,10 +139,10 @@ func (p *Poller) recover() {
 	for _, pg := range p.pages {
 		if pg.Failures > 0 && !pg.FailingSince.Before(start) {
 			pg.Failures, pg.Free = 0, p.within(now, policy.StatusInterval)
-			for s := range pg.members {
+			for _, s := range pg.members {
 				s.PageDue = pg.Free
 			}
-			p.pageRows.Put(pg.url.String(), pg.pageRecord)
+			p.pageRows.Put(pg.name, pg.pageRecord)
 			p.planPage(pg)
 		}
 	}

@@ -15,12 +15,12 @@ const sourceLag = 2 * time.Minute
 // playing is what a stream has on air, whichever source told it.
 type playing struct {
 	raw     string // the title last recorded
-	ad      bool   // the server marked it as an advert
 	method  string // the source that first gave it
 	before  string // the title before that
 	changed time.Time
-	current bool      // the last reading had that title, rather than none
 	titled  time.Time // when a title other than an advert's last came, or else when this run began
+	ad      bool      // the server marked raw as an advert
+	current bool      // the last reading had that title, rather than none
 }
 
 // notice takes in a title from the stream or its page. An empty one means "unknown", and changes nothing.

@@ -1,7 +1,6 @@
 package poller
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,16 +16,15 @@ import (
 type origin struct {
 	visitor
 	url     streamurl.URL
-	streams map[*stream]struct{}
+	streams []*stream
 	// recheck is its own job, so that an operator need not wait for the regular one to get its turn.
-	recheck visitor
+	recheck *visitor
 }
 
 // register lists the stream under the origins where its URL starts and ends.
 func (p *Poller) register(s *stream) {
-	old := s.origins
-	s.origins = nil
-	for _, u := range []streamurl.URL{s.url, s.Final} {
+	var now [2]*origin
+	for i, u := range []streamurl.URL{s.url(), s.Final} {
 		if u.IsZero() {
 			continue
 		}
@@ -34,36 +32,39 @@ func (p *Poller) register(s *stream) {
 		if o == nil {
 			o = p.newOrigin(u.At("/"))
 		}
-		if !slices.Contains(s.origins, o) {
-			o.streams[s], s.origins = struct{}{}, append(s.origins, o)
+		if o != now[0] {
+			now[i] = o
 		}
 	}
-	for _, o := range old {
-		if !slices.Contains(s.origins, o) {
-			p.leaveOrigin(o, s)
-		}
-	}
+	p.setOrigins(s, now)
 }
 
-func (p *Poller) unregister(s *stream) {
+func (p *Poller) setOrigins(s *stream, now [2]*origin) {
+	for _, o := range now {
+		if o != nil && !slices.Contains(s.origins[:], o) {
+			o.streams = append(o.streams, s)
+		}
+	}
 	for _, o := range s.origins {
-		p.leaveOrigin(o, s)
+		if o == nil || slices.Contains(now[:], o) {
+			continue
+		}
+		if o.streams = without(o.streams, s); len(o.streams) == 0 {
+			p.schedule.set(&o.job, time.Time{})
+			delete(p.origins, o.url.Origin())
+		}
 	}
-	s.origins = nil
+	s.origins = now
 }
 
-func (p *Poller) leaveOrigin(o *origin, s *stream) {
-	if delete(o.streams, s); len(o.streams) == 0 {
-		p.schedule.set(&o.job, time.Time{})
-		delete(p.origins, o.url.Origin())
-	}
+// without makes a new list, so that a loop over the old one may remove from it.
+func without(streams []*stream, s *stream) []*stream {
+	return slices.DeleteFunc(slices.Clone(streams), func(other *stream) bool { return other == s })
 }
 
 func (p *Poller) newOrigin(u streamurl.URL) *origin {
-	o := &origin{url: u, streams: map[*stream]struct{}{}}
+	o := &origin{url: u}
 	o.lane, o.run = u.Host, func(ctx context.Context, yield func()) { p.readRobots(ctx, o, false, yield) }
-	o.recheck.lane, o.recheck.run = u.Host, func(ctx context.Context, yield func()) { p.readRobots(ctx, o, true, yield) }
-	o.recheck.turnedAway = true
 	p.origins[u.Origin()] = o
 	due := p.gate.RobotsDue(u.Origin())
 	if due.IsZero() {
@@ -76,11 +77,11 @@ func (p *Poller) newOrigin(u streamurl.URL) *origin {
 func (p *Poller) readRobots(ctx context.Context, o *origin, urgent bool, yield func()) {
 	v := &o.visitor
 	if urgent {
-		v = &o.recheck
+		v = o.recheck
 	}
 	p.mu.Lock()
 	visit := gate.Visit{URL: o.url, Patience: v.patience(), Yield: yield}
-	for s := range o.streams {
+	for _, s := range o.streams {
 		if urgent || !s.Retired {
 			visit.Stations = append(visit.Stations, s.stations...)
 		}
@@ -122,7 +123,9 @@ func (p *Poller) RecheckRobots(host string) (origins int) {
 	defer p.mu.Unlock()
 	for _, o := range p.origins {
 		if o.url.Host == host {
-			origins++
+			if origins++; o.recheck == nil {
+				o.recheck = &visitor{job{lane: host, run: func(ctx context.Context, yield func()) { p.readRobots(ctx, o, true, yield) }}, true}
+			}
 			p.schedule.hurry(&o.recheck.job)
 		}
 	}
@@ -133,12 +136,12 @@ func (p *Poller) streamsOn(key string) (streams []gate.Stream) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if o := p.origins[key]; o != nil {
-		for s := range o.streams {
-			if s.url.Origin() == key {
-				streams = append(streams, gate.Stream{URL: s.url, Stations: s.stations})
+		for _, s := range o.streams {
+			if s.url().Origin() == key {
+				streams = append(streams, gate.Stream{URL: s.url(), Stations: s.stations})
 			}
-			if s.Final.Origin() == key && s.Final != s.url.At(s.url.Path()) {
-				streams = append(streams, gate.Stream{URL: cmp.Or(s.reached, s.Final), Stations: s.stations})
+			if s.Final.Origin() == key && s.Final != s.url().At(s.url().Path()) {
+				streams = append(streams, gate.Stream{URL: s.Final.At(s.Final.Target + s.query), Stations: s.stations})
 			}
 		}
 	}

@@ -26,7 +26,9 @@ type pageRecord struct {
 }
 
 // Times makes it a store.Timed.
-func (r *pageRecord) Times() []*time.Time { return []*time.Time{&r.Free, &r.MissingUntil, &r.FailingSince} }
+func (r *pageRecord) Times() []*time.Time {
+	return []*time.Time{&r.Free, &r.MissingUntil, &r.FailingSince}
+}
 
 func newPageRows(s *store.Store) store.Table[pageRecord] {
 	return store.NewTable[pageRecord](s, "pages")
@@ -38,7 +40,8 @@ type page struct {
 	pageRecord
 	url      streamurl.URL
 	endpoint reader.Endpoint
-	members  map[*stream]struct{}
+	name     string // url as text
+	members  []*stream
 	next     time.Time // its place on the schedule
 	resumes  time.Time // its first read after a restart
 }
@@ -53,7 +56,7 @@ func (p *Poller) pageAt(u streamurl.URL) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	pg := &page{pageRecord: record, url: u, endpoint: reader.EndpointAt(u), members: map[*stream]struct{}{}}
+	pg := &page{pageRecord: record, url: u, name: u.String(), endpoint: reader.EndpointAt(u)}
 	pg.lane, pg.run = u.Host, func(ctx context.Context, yield func()) { p.readPage(ctx, pg, yield) }
 	p.pages[u] = pg
 	return pg, nil
@@ -70,7 +73,7 @@ func (p *Poller) wakePage(pg *page, s *stream) {
 // planPage schedules the page for the first member that wants it. A page without members is put away.
 func (p *Poller) planPage(pg *page) {
 	pg.next = time.Time{}
-	for s := range pg.members {
+	for _, s := range pg.members {
 		if s.wantsPage() {
 			pg.next = earlier(pg.next, s.PageDue)
 		}
@@ -105,7 +108,7 @@ func (read *pageRead) parse(resp *wire.Response) (_ gate.Next, err error) {
 // alone is the URL that asks for the mount of s by itself, where doing so for each of n mounts costs less
 // than the whole page. The operator's own choice of endpoint is asked exactly as given.
 func (pg *page) alone(s *stream, n int) (_ streamurl.URL, cheaper bool) {
-	if s == nil || pg.NoFilter || pg.endpoint.One == nil || s.Page == s.Preferred {
+	if s == nil || pg.NoFilter || pg.endpoint.One == nil || s.onPreferredPage() {
 		return streamurl.URL{}, false
 	}
 	u := pg.endpoint.One(pg.url, reader.Mount{Path: s.Mount, ID: s.MountID})
@@ -119,7 +122,7 @@ func (pg *page) alone(s *stream, n int) (_ streamurl.URL, cheaper bool) {
 // wanted returns how many mounts are wanted, and the member whose turn is next.
 func (pg *page) wanted() (mounts int, first *stream) {
 	seen := map[string]bool{}
-	for s := range pg.members {
+	for _, s := range pg.members {
 		if s.wantsPage() {
 			if seen[s.Mount] = true; first == nil || s.PageDue.Before(first.PageDue) {
 				first = s
@@ -146,7 +149,7 @@ func (p *Poller) beginPage(pg *page, read *pageRead) (gate.Visit, bool) {
 	}
 	visit := pageVisit(u, read)
 	visit.Patience = pg.patience()
-	for s := range pg.members {
+	for _, s := range pg.members {
 		if s.wantsPage() && (!read.one || s.Mount == first.Mount) {
 			read.streams, visit.Stations = append(read.streams, s), append(visit.Stations, s.stations...)
 		}
@@ -182,7 +185,7 @@ func (p *Poller) readPage(ctx context.Context, pg *page, yield func()) {
 	}
 	if pg.Failures != before.Failures || pg.MissingUntil != before.MissingUntil || pg.NoFilter != before.NoFilter ||
 		time.Until(pg.Free) > time.Minute || before.Free.IsZero() || len(pg.members) == 0 {
-		p.pageRows.Put(pg.url.String(), pg.pageRecord)
+		p.pageRows.Put(pg.name, pg.pageRecord)
 	}
 	for _, s := range read.streams {
 		if !s.gone {

@@ -24,7 +24,7 @@ var errNoIndex = errors.New("it is marked noindex")
 func (read *pageRead) finder() func(*stream) *reader.Mount {
 	listed := newListing(read)
 	return func(s *stream) *reader.Mount {
-		return listed.find(s.Mount, s.Name, func(only *reader.Mount) bool { return !s.Pinned && renamed(s.Page, s.Preferred, &s.heard, only) })
+		return listed.find(s.Mount, s.Name, func(only *reader.Mount) bool { return !s.Pinned && renamed(s.page.url, s.preferred(), &s.heard, only) })
 	}
 }
 
@@ -33,7 +33,7 @@ func (p *Poller) optOutServed(pg *page, read *pageRead, evidence string) bool {
 	var stations []*store.Station
 	p.mu.Lock()
 	find := read.finder()
-	for s := range pg.members {
+	for _, s := range pg.members {
 		if s.Trusted || find(s) != nil && (!read.one || slices.Contains(read.streams, s)) {
 			stations = append(stations, s.stations...)
 		}
@@ -73,13 +73,13 @@ func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
 			s.unjudged = false // off air, by the stream's word too
 		case s.listed == nil:
 			p.rejectPage(s)
-		case s.Trusted && s.listed.Raw == "" && s.Page != s.Preferred && s.silentFor(policy.BlankPatience):
+		case s.Trusted && s.listed.Raw == "" && !s.onPreferredPage() && s.silentFor(policy.BlankPatience):
 			p.rejectPage(s)
 		case s.unjudged:
 			p.judge(s)
 		}
 		if s.page == pg && s.Trusted {
-			if s.MountID = cmp.Or(s.listed.ID, s.MountID); s.Page == s.Preferred {
+			if s.MountID = cmp.Or(s.listed.ID, s.MountID); s.onPreferredPage() {
 				s.Mount, s.Pinned = cmp.Or(s.listed.Path, s.Mount), true
 			}
 			served = append(served, s)
@@ -94,7 +94,7 @@ func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
 	}
 	interval := pg.interval(read, len(served), now.Sub(newest))
 	for _, s := range served {
-		s.Health = store.Health{State: store.StateOK, Method: pg.endpoint.Method, Source: pg.url.String()}
+		s.Health = store.Health{State: store.StateOK, Method: pg.endpoint.Method, Source: pg.name}
 		if s.raw == "" {
 			s.Health.Reason = "the status page lists it without a title"
 		}
@@ -106,7 +106,7 @@ func (p *Poller) pageAnswered(pg *page, read *pageRead, out *gate.Outcome) {
 // doubtStandingTitle opens the stream once for a title that has stood long, in case it is the page that is stuck.
 func (p *Poller) doubtStandingTitle(s *stream) {
 	now, since := time.Now(), s.changed.Add(policy.IdleAfter)
-	if s.Titled && s.Failures == 0 && s.Page != s.Preferred && now.After(since) && s.LastRead.Before(since) && s.Due.After(now.Add(policy.StreamInterval)) {
+	if s.Titled && s.Failures == 0 && !s.onPreferredPage() && now.After(since) && s.LastRead.Before(since) && s.Due.After(now.Add(policy.StreamInterval)) {
 		s.Due = p.within(now, policy.StreamInterval)
 		p.planStream(s)
 	}
@@ -117,7 +117,7 @@ func (p *Poller) leavePlatform(pg *page) {
 	if !pg.endpoint.Platform {
 		return
 	}
-	for s := range pg.members {
+	for _, s := range pg.members {
 		p.distrust(s, p.within(time.Now(), policy.StatusInterval))
 	}
 }
@@ -154,7 +154,7 @@ func (pg *page) rest(read *pageRead, due, busy time.Time) {
 // hold leaves the page alone until due, for everyone.
 func (pg *page) hold(due time.Time) {
 	pg.Free = due
-	for s := range pg.members {
+	for _, s := range pg.members {
 		s.PageDue = later(s.PageDue, due)
 	}
 }
@@ -207,7 +207,7 @@ func passing(err error) bool {
 
 func (p *Poller) pageGone(pg *page) {
 	pg.MissingUntil, pg.Free, pg.Failures = time.Now().Add(policy.MissMemory), time.Now(), 0
-	for s := range pg.members {
+	for _, s := range pg.members {
 		p.rejectPage(s)
 		p.saveStream(s, false)
 	}
@@ -230,7 +230,7 @@ func (p *Poller) pageFailed(pg *page, out *gate.Outcome, wait *gate.WaitError) {
 		p.pageGone(pg)
 		return
 	}
-	for s := range pg.members {
+	for _, s := range pg.members {
 		if !s.Trusted {
 			s.unjudged = false // the next stream read asks again
 		} else if pg.Failures >= failuresBeforeFallback {
@@ -243,7 +243,7 @@ func (p *Poller) pageFailed(pg *page, out *gate.Outcome, wait *gate.WaitError) {
 
 // report tells the admin why the streams that the page serves have no fresh titles.
 func (p *Poller) report(pg *page, state store.State, err error) {
-	for s := range pg.members {
+	for _, s := range pg.members {
 		if s.Trusted {
 			s.Health.State, s.Health.Reason = state, "its status page: "+gate.Explain(err)
 			s.Health.Failures, s.Health.NextTry = pg.Failures, pg.Free.UTC().Truncate(time.Second)

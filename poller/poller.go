@@ -59,7 +59,7 @@ type Poller struct {
 	lastPace store.Pace       // at the last pulse
 	behind   int              // pulses in a row
 
-	streamRows store.Table[streamRecord]
+	streamRows store.Table[streamRow]
 	pageRows   store.Table[pageRecord]
 	runRows    store.Table[runRecord]
 
@@ -79,7 +79,7 @@ func New(config Config) (*Poller, error) {
 	p := &Poller{
 		store: config.Store, parse: config.Parse, optOuts: config.OptOuts, alerts: config.Alerts,
 		schedule: newSchedule(workerLimit()), chance: newChance(config.Seed), hashSeed: maphash.MakeSeed(),
-		streamRows: store.NewTable[streamRecord](config.Store, "streams"),
+		streamRows: store.NewTable[streamRow](config.Store, "streams"),
 		pageRows:   newPageRows(config.Store),
 		runRows:    store.NewTable[runRecord](config.Store, "run"),
 		streams:    map[streamurl.URL]*stream{}, pages: map[streamurl.URL]*page{}, origins: map[string]*origin{}, places: places{},

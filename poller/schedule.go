@@ -24,9 +24,9 @@ type job struct {
 	due     time.Time // zero when it is not wanted
 	index   int       // in the heap, plus one
 	lane    string    // the address it queues for; its host until that is known
+	turn    time.Time // when it was due, or let in by its lane if that was later
 	queued  bool      // in a lane or running; a new due time waits until it is done
 	hurried bool
-	turn    time.Time // when it was due, or let in by its lane if that was later
 }
 
 // lane is the queue of one address. It lets as many jobs run as the address has connections, so that a

@@ -13,8 +13,11 @@ import (
 // places finds the streams whose URLs lead to one place, through redirects and playlists. Each entry heads a list.
 type places map[uint64]*stream
 
-// placeOf is a checksum, since the URL may hold a token that must not be stored.
-func placeOf(u streamurl.URL) uint64 {
+// checksum stands for a URL, which may hold a token that must not be stored. It is 0 for none.
+func checksum(u streamurl.URL) uint64 {
+	if u.IsZero() {
+		return 0
+	}
 	return crc64.Checksum([]byte(u.String()), crc64.MakeTable(crc64.ISO))
 }
 
@@ -38,7 +41,7 @@ func (ps places) leave(s *stream) {
 }
 
 func (ps places) move(s *stream, to streamurl.URL) {
-	if place := placeOf(to); place != s.Place {
+	if place := checksum(to); place != s.Place {
 		ps.leave(s)
 		s.Place = place
 		ps.join(s)

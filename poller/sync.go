@@ -81,7 +81,7 @@ func (p *Poller) suspend() {
 		p.saveStream(s, true)
 	}
 	for _, pg := range p.pages {
-		p.pageRows.Put(pg.url.String(), pg.pageRecord)
+		p.pageRows.Put(pg.name, pg.pageRecord)
 	}
 	p.store.Traffic().Put(p.ledger.traffic())
 	p.runRows.Put(runKey, p.network.record(true))
@@ -107,7 +107,7 @@ func (p *Poller) balance() {
 
 // matchStations makes the streams match the store's stations. Stations with one URL share one stream.
 func (p *Poller) matchStations() error {
-	stations := p.store.Stations()
+	stations, since := p.store.Stations(), new(time.Now())
 	byURL := changedURLs(p.matched, stations)
 	for _, st := range stations {
 		if group, changed := byURL[st.URL]; changed {
@@ -129,7 +129,7 @@ func (p *Poller) matchStations() error {
 		s := p.streams[st.URL]
 		if s == nil {
 			var err error
-			if s, err = p.loadStream(group); err != nil {
+			if s, err = p.loadStream(group, since); err != nil {
 				return err
 			}
 		}
@@ -155,15 +155,18 @@ func changedURLs(before, now []*store.Station) map[streamurl.URL][]*store.Statio
 	return urls
 }
 
-func (p *Poller) loadStream(stations []*store.Station) (*stream, error) {
+func (p *Poller) loadStream(stations []*store.Station, since *time.Time) (*stream, error) {
 	now, url := time.Now(), stations[0].URL
-	s := &stream{url: url, stations: stations, since: now}
+	s := &stream{stations: stations, since: since}
 	s.lane, s.run = url.Host, func(ctx context.Context, yield func()) { p.readStream(ctx, s, yield) }
-	var err error
-	if s.streamRecord, _, err = p.streamRows.Get(url.String()); err != nil {
+	row, _, err := p.streamRows.Get(url.String())
+	if err != nil {
 		return nil, err
 	}
-	s.saved, s.changed, s.titled = p.summarise(s.streamRecord), s.FirstRead, now
+	s.streamRecord, s.saved, s.changed, s.titled = row.streamRecord, p.summarise(row), row.FirstRead, now
+	if s.Final == url {
+		s.Final = url // one copy of its strings
+	}
 	health, _, err := p.store.StreamHealth().Get(url.String())
 	if s.storedHealth = maphash.Comparable(p.hashSeed, health); err != nil {
 		return nil, err
@@ -188,12 +191,12 @@ func (p *Poller) loadStream(stations []*store.Station) (*stream, error) {
 	default:
 		s.Due = p.resumeAt(s.Due, s.interval(now), s.interval(now))
 	}
-	if !s.Page.IsZero() {
-		pg, err := p.pageAt(s.Page)
+	if !row.Page.IsZero() {
+		pg, err := p.pageAt(row.Page)
 		if err != nil {
 			return nil, err
 		}
-		s.page, pg.members[s] = pg, struct{}{}
+		s.page, pg.members = pg, append(pg.members, s)
 		// A page's streams must come back together, or the first would set it off early for all.
 		if pg.resumes.Before(now) {
 			interval := later(pg.Free, now).Sub(now) + policy.StatusInterval
@@ -221,16 +224,13 @@ func (p *Poller) resumeAt(due time.Time, interval, span time.Duration) time.Time
 
 // setStations takes in what the admin or an import changed.
 func (p *Poller) setStations(s *stream, stations []*store.Station) {
-	var preferred streamurl.URL
 	retries := 0
 	for _, st := range stations {
 		retries += st.Retries
-		if preferred.IsZero() {
-			preferred = st.StatusURL
-		}
 	}
 	now, followed := time.Now(), anyFollowed(stations)
 	s.stations = stations
+	preferred := checksum(s.preferred())
 	switch {
 	case retries > s.Retries || preferred != s.Preferred:
 		s.Preferred = preferred
@@ -258,7 +258,7 @@ func (p *Poller) startAfresh(s *stream) {
 	if s.Health.State != "" && s.Health.State != store.StateOK {
 		s.Health = store.Health{State: store.StateNew}
 	}
-	p.gate.Retry(s.url)
+	p.gate.Retry(s.url())
 	p.register(s)
 }
 
@@ -276,7 +276,7 @@ func (p *Poller) dropStream(s *stream) {
 	s.gone = true
 	p.schedule.set(&s.job, time.Time{})
 	p.leavePage(s)
-	p.unregister(s)
+	p.setOrigins(s, [2]*origin{})
 	p.places.leave(s)
-	delete(p.streams, s.url)
+	delete(p.streams, s.url())
 }

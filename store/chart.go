@@ -83,10 +83,19 @@ func (s *Store) newTally(c *charts) *tally {
 	return t
 }
 
+// stations visits the standings on each of the stations, which must rise.
+func (t *tally) stations(nums []StationNum, visit func(standing)) {
+	t.scan.each(nums, t.charts.from, t.charts.before, func(plays []record) {
+		for _, st := range t.station(plays) {
+			visit(st)
+		}
+	})
+}
+
 // station gives a result that the next call overwrites.
-func (t *tally) station(num StationNum) []standing {
+func (t *tally) station(plays []record) []standing {
 	t.scores, t.repeats = t.scores[:0], t.repeats[:0]
-	for p := range t.scan.of(num, t.charts.from, t.charts.before) {
+	for _, p := range plays {
 		if int(p.title) >= len(t.titles) || t.titles[p.title].track == 0 {
 			continue
 		}
@@ -148,16 +157,16 @@ func (s *Store) makeCharts(ctx context.Context, kind chartKind) *charts {
 	reached := map[string][]reach{}
 	var keys []uint32
 	for country, stations := range inCountry {
-		for _, num := range stations {
+		for some := range slices.Chunk(stations, 512) {
 			if ctx.Err() != nil {
 				return nil
 			}
-			for _, st := range t.station(num) {
+			t.stations(some, func(st standing) {
 				if here[st.key].stations == 0 {
 					keys = append(keys, st.key)
 				}
 				here[st.key].add(st.score, 1)
-			}
+			})
 		}
 		var top leaders
 		list := make([]reach, len(keys))
@@ -202,9 +211,7 @@ func (s *Store) follow(c *charts) {
 				t = s.newTally(c)
 			}
 			scores := map[uint32]score{}
-			for _, st := range t.station(StationNum(num)) {
-				scores[st.key] = st.score
-			}
+			t.stations([]StationNum{StationNum(num)}, func(st standing) { scores[st.key] = st.score })
 			c.change(was, scores, -1)
 			c.change(is, scores, 1)
 		}

@@ -111,14 +111,18 @@ func (s *Store) newStationScan() stationScan {
 	return stationScan{s, hot}
 }
 
-// open returns history for reading one station.
-func (sc stationScan) open(num StationNum) history {
+func (sc stationScan) hotOf(num StationNum) []record {
 	start := func(num StationNum) int {
 		i, _ := slices.BinarySearchFunc(sc.hot, num, func(p record, num StationNum) int { return cmp.Compare(p.station, num) })
 		return i
 	}
+	return sc.hot[start(num):start(num+1)]
+}
+
+// open returns history for reading one station.
+func (sc stationScan) open(num StationNum) history {
 	sc.s.files.RLock()
-	return history{hot: sc.hot[start(num):start(num+1)], segments: sc.s.segments, close: sc.s.files.RUnlock}
+	return history{hot: sc.hotOf(num), segments: sc.s.segments, close: sc.s.files.RUnlock}
 }
 
 // of is as history.ofStation.
@@ -127,6 +131,39 @@ func (sc stationScan) of(num StationNum, from, before uint32) iter.Seq[record] {
 		h := sc.open(num)
 		defer h.close()
 		h.ofStation(num, from, before)(yield)
+	}
+}
+
+// each visits the plays in [from, before) of the stations, which must rise, newest first. It takes many stations from a
+// file at once, which costs little more than one.
+func (sc stationScan) each(nums []StationNum, from, before uint32, visit func([]record)) {
+	const stationDays = 512 // at once, which bounds the memory
+	owners, lists := []uint32{}, make([][]record, max(stationDays/((before-from)/day+1), 1))
+	for some := range slices.Chunk(nums, len(lists)) {
+		owners = owners[:0]
+		for i, num := range some {
+			owners, lists[i] = append(owners, uint32(num)), append(lists[i][:0], sc.hotOf(num)...)
+			slices.Reverse(lists[i])
+		}
+		sc.s.files.RLock()
+		for _, seg := range sc.s.segments {
+			if i := 0; seg.start < before && seg.end > from {
+				seg.eachRun(byStation, owners, func(u *unpacker) {
+					i += slices.Index(owners[i:], u.owner)
+					lists[i] = u.appendRun(lists[i])
+				})
+			}
+		}
+		sc.s.files.RUnlock()
+		for _, list := range lists[:len(some)] {
+			kept, bound := list[:0], before // lowering it also skips a play that is both in the log and in a file
+			for _, p := range list {
+				if p.first < bound && p.first >= from {
+					kept, bound = append(kept, p), p.first
+				}
+			}
+			visit(kept)
+		}
 	}
 }
 

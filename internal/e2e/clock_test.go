@@ -16,16 +16,18 @@ import (
 	"time"
 )
 
-// settableNow is time.Now's first line, with the seconds in a file added to the wall clock alone, as by `date -s`.
-const settableNow = `sec, nsec, mono := runtimeNow()
-	if path, _ := syscall.Getenv("TUNEPING_TEST_CLOCK"); path != "" {
-		var text [32]byte
-		fd, _ := syscall.Open(path, syscall.O_RDONLY, 0)
-		n, _ := syscall.Read(fd, text[:])
-		syscall.Close(fd)
-		by, _ := atoi(string(text[:max(n, 0)]))
-		sec += int64(by)
-	}`
+// readClock is time.Now's first line. With offsetClock it adds the hours in a file to the wall clock alone, as `date -s` does.
+const (
+	readClock   = "sec, nsec, mono := runtimeNow()"
+	offsetClock = "; if len(offset) > 0 { sec += 3600 * int64(int16(offset[0])<<8|int16(offset[1])) }"
+	mapOffset   = `
+var offset = func() []byte {
+	path, _ := syscall.Getenv("TUNEPING_TEST_CLOCK")
+	fd, _ := syscall.Open(path, syscall.O_RDONLY, 0)
+	mapped, _ := syscall.Mmap(fd, 0, 2, syscall.PROT_READ, syscall.MAP_SHARED)
+	return mapped
+}()`
+)
 
 // withSettableClock builds the binary over a changed package time, since a test may not set the machine's clock.
 func withSettableClock(t *testing.T, tp *tuneping) (set func(by time.Duration)) {
@@ -36,7 +38,7 @@ func withSettableClock(t *testing.T, tp *tuneping) (set func(by time.Duration)) 
 	original := filepath.Join(strings.TrimSpace(string(out)), "time.go")
 	source, err := os.ReadFile(original)
 	must(t, err)
-	changed := strings.NewReplacer("sec, nsec, mono := runtimeNow()", settableNow, "import (", "import (\n\"syscall\"").Replace(string(source))
+	changed := strings.NewReplacer(readClock, readClock+offsetClock, "import (", "import (\n\"syscall\"").Replace(string(source)) + mapOffset
 	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {original: in("time.go")}})
 	must(t, err)
 	must(t, os.WriteFile(in("time.go"), []byte(changed), 0o600))
@@ -47,10 +49,16 @@ func withSettableClock(t *testing.T, tp *tuneping) (set func(by time.Duration)) 
 		t.Fatalf("%v\n%s", err, out)
 	}
 	tp.binary, tp.env = in("tuneping"), append(tp.env, "TUNEPING_TEST_CLOCK="+in("clock"))
-	return func(by time.Duration) {
-		must(t, os.WriteFile(in("next"), fmt.Append(nil, int(by.Seconds())), 0o600))
-		must(t, os.Rename(in("next"), in("clock")))
+	clock, err := os.Create(in("clock"))
+	must(t, err)
+	t.Cleanup(func() { _ = clock.Close() })
+	set = func(by time.Duration) {
+		hours := int16(by / time.Hour)
+		_, err := clock.WriteAt([]byte{byte(hours >> 8), byte(hours)}, 0)
+		must(t, err)
 	}
+	set(0)
+	return set
 }
 
 func TestAClockThatJumpsNeitherFloodsNorStallsNorLosesPlays(t *testing.T) {

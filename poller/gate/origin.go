@@ -42,7 +42,7 @@ type origin struct {
 	rules    robots.Rules
 	fetching chan struct{} // closed when the fetch of robots.txt under way ends
 	used     time.Time
-	// Under a Crawl-delay, requests queue for turn. Its holder and robots.txt then share line.
+	// Under a Crawl-delay, requests queue for turn. Its holder and robots.txt then share line. Both are made when needed.
 	turn, line *semaphore.Weighted
 }
 
@@ -62,7 +62,7 @@ func (g *Gate) origin(key string) *origin {
 	defer g.mu.Unlock()
 	o := g.origins[key]
 	if o == nil {
-		o = &origin{key: key, turn: semaphore.NewWeighted(1), line: semaphore.NewWeighted(1)}
+		o = &origin{key: key}
 		g.origins[key] = o
 	}
 	o.used = time.Now()
@@ -105,6 +105,11 @@ func (t *trip) pace(ctx context.Context, o *origin, forRobots bool) (done func(s
 	if delay == 0 || t.urgent {
 		return func(bool) {}, nil
 	}
+	g.mu.Lock()
+	if o.turn == nil {
+		o.turn, o.line = semaphore.NewWeighted(1), semaphore.NewWeighted(1)
+	}
+	g.mu.Unlock()
 	t.yield()
 	wait := func() error {
 		record, _ := g.snapshot(o)

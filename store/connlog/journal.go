@@ -2,6 +2,7 @@ package connlog
 
 import (
 	"errors"
+	"hash/maphash"
 	"math/rand/v2"
 	"net/netip"
 	"os"
@@ -24,12 +25,13 @@ type journal struct {
 	file
 	out            *os.File
 	size           int64
-	keys           map[key]int64
+	seed           maphash.Seed
+	keys           map[uint64]int64 // by hash
 	keyBytes, rows int
 }
 
 func createJournal(dir string, start int64) (*journal, error) {
-	j := &journal{file: file{journalKind, start, rand.Uint64()}, keys: map[key]int64{}}
+	j := &journal{file: file{journalKind, start, rand.Uint64()}, seed: maphash.MakeSeed(), keys: map[uint64]int64{}}
 	var err error
 	j.out, err = os.OpenFile(j.path(dir), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	return j, err
@@ -47,12 +49,13 @@ func (j *journal) write(entries []Entry) (int, error) {
 	for ; n < len(entries) && !j.full() && hourOf(entries[n].At) == j.start; n++ {
 		e := entries[n]
 		k := key{e.Addr, e.Host, e.Endpoint}
-		if number, known := j.keys[k]; known {
+		hash := maphash.Comparable(j.seed, k)
+		if number, known := j.keys[hash]; known {
 			head = appendInts(head, number)
 		} else {
 			number = int64(len(j.keys))
 			head = appendKey(appendInts(head, ^number), k)
-			j.keys[k] = number
+			j.keys[hash] = number
 			j.keyBytes += len(k.host) + len(k.endpoint)
 		}
 		head = appendInts(head, e.At.Unix()-j.start, int64(e.Status), int64(e.Bytes))
