@@ -37,19 +37,16 @@ type Config struct {
 
 type server struct {
 	Config
-	api               huma.API
-	events            eventCache
-	seats, wholeSeats *visitor.Seats
+	api        huma.API
+	events     eventCache
+	wholeSeats *visitor.Seats
 }
 
 // Register adds /v1, /healthz and /openapi.json to mux. It takes "/v1/" for every method, so a catch-all on the
 // same mux must be "/", not "GET /". It returns the routes' document.
 func Register(mux Mux, c Config) *huma.OpenAPI {
 	public := publicMux{mux, http.NewServeMux(), c.Limits.Requests}
-	s := &server{
-		Config: c, api: newHuma(public, c.Version),
-		seats: visitor.NewSeats(MaxStreams, MaxStreamsEach), wholeSeats: visitor.NewSeats(maxWhole, maxWholeEach),
-	}
+	s := &server{Config: c, api: newHuma(public, c.Version), wholeSeats: visitor.NewSeats(maxWhole, maxWholeEach)}
 	get(s, "/v1/now-playing/search", "searchNowPlaying", "Search what is on air now", s.searchNowPlaying)
 	get(s, "/v1/stations", "listStations", "List or search stations", s.listStations)
 	get(s, "/v1/stations/{id}", "getStation", "Get a station", s.getStation)

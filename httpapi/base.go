@@ -20,8 +20,15 @@ func Under(base string, next http.Handler) http.Handler {
 	if base == "" {
 		return next
 	}
+	plain, _ := url.PathUnescape(base) // it was escaped
 	mux := http.NewServeMux()
-	mux.Handle(base+"/", http.StripPrefix(base, next))
+	mux.HandleFunc(base+"/", func(w http.ResponseWriter, r *http.Request) {
+		// http.StripPrefix cannot take off a prefix that is escaped in one form of the path and not in the other.
+		inner, u := *r, *r.URL
+		u.Path, u.RawPath = strings.TrimPrefix(u.Path, plain), strings.TrimPrefix(u.RawPath, base)
+		inner.URL = &u
+		next.ServeHTTP(w, &inner)
+	})
 	mux.Handle("/", next)
 	return mux
 }

@@ -24,12 +24,6 @@ const (
 	maxResumed = 16_384
 	// sampleEvery is a little under the time between two commits, so that each can give one.
 	sampleEvery = 900 * time.Millisecond
-	streamRetry = 30 * time.Second
-
-	// MaxStreams may be open at once.
-	MaxStreams = 4096
-	// MaxStreamsEach may be open by one client.
-	MaxStreamsEach = 16
 
 	maxWhole, maxWholeEach = 8, 2 // without a filter
 )
@@ -110,27 +104,27 @@ func (s *server) streamEvents(in *eventsInput) (*huma.StreamResponse, error) {
 		sub.seq = min(sub.seq, max(seq, sub.seq-min(sub.seq, maxResumed)))
 	}
 	if sub.stations == nil && sub.filter == nil && sub.country == "" && !sub.sample {
-		return stream(s.wholeSeats, sub.next), nil
+		return stream(sub.next, s.Limits.Streams, s.wholeSeats), nil
 	}
-	return stream(s.seats, sub.next), nil
+	return stream(sub.next, s.Limits.Streams), nil
 }
 
-func stream(seats *visitor.Seats, next sse.Source) *huma.StreamResponse {
+func stream(next sse.Source, seats ...*visitor.Seats) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(ctx huma.Context) {
 		r, w := humago.Unwrap(ctx)
-		Stream(w, r, seats, next)
+		Stream(w, r, next, seats...)
 	}}
 }
 
-// Stream sends events if there is a seat.
-func Stream(w http.ResponseWriter, r *http.Request, seats *visitor.Seats, next sse.Source) {
-	leave := seats.Take(r)
-	if leave == nil {
-		visitor.SetRetryAfter(w.Header(), streamRetry)
-		WriteProblem(w, rateLimited("Too many event streams of this kind are open."))
-		return
+// Stream sends events if there is a seat of each kind.
+func Stream(w http.ResponseWriter, r *http.Request, next sse.Source, kinds ...*visitor.Seats) {
+	for _, seats := range kinds {
+		leave := seated(w, r, seats, "Too many event streams of this kind are open.")
+		if leave == nil {
+			return
+		}
+		defer leave()
 	}
-	defer leave()
 	sse.Serve(w, r, next)
 }
 

@@ -4,12 +4,15 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tuneping/tuneping/httpapi/visitor"
 )
 
 // ExportCost is how many requests a CSV export, or other long work, counts as.
 const ExportCost = 10
+
+const seatRetry = 30 * time.Second
 
 // publicMux gives every answer its headers and its rate limit, and remembers the routes so as to tell a wrong
 // method from a wrong path.
@@ -49,6 +52,15 @@ func admitted(w http.ResponseWriter, r *http.Request, limit *visitor.Limit, cost
 		WriteProblem(w, rateLimited("Too many requests."))
 	}
 	return wait == 0
+}
+
+// seated answers the request itself, and returns nil, where there is no seat.
+func seated(w http.ResponseWriter, r *http.Request, seats *visitor.Seats, why string) (leave func()) {
+	if leave = seats.Take(r); leave == nil {
+		visitor.SetRetryAfter(w.Header(), seatRetry)
+		WriteProblem(w, rateLimited(why))
+	}
+	return leave
 }
 
 // refuseTheRest answers what no route takes under these patterns, and the preflights of browsers.

@@ -192,7 +192,7 @@ type alertStreamInput struct {
 }
 
 func (s *server) streamAlerts(ctx context.Context, in *alertStreamInput) (*huma.StreamResponse, error) {
-	return stream(s.seats, AlertEvents(s.Wishlists, owner(ctx), in.LastEventID)), nil
+	return stream(AlertEvents(s.Wishlists, owner(ctx), in.LastEventID), s.Limits.Streams), nil
 }
 
 // AlertEvents gives a list's alerts after lastEventID, or from now on. It first tells a new client where it stands,

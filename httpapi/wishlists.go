@@ -18,6 +18,8 @@ const (
 	tokenScheme = "wishlistToken"
 	listPath    = "/v1/wishlists/{id}"
 	maxBody     = 64 << 10
+	// BodyPatience is how long a client may take to send a form, a file or JSON.
+	BodyPatience = time.Minute
 )
 
 type ownerKey struct{}
@@ -27,7 +29,7 @@ func (s *server) registerWishlists() {
 		tokenScheme: {Type: "http", Scheme: "bearer", Description: "The token that making the wishlist gave."},
 	}
 	open := func(method, path, id, summary string, status int) huma.Operation {
-		return huma.Operation{Method: method, Path: path, OperationID: id, Summary: summary, DefaultStatus: status, MaxBodyBytes: maxBody}
+		return huma.Operation{Method: method, Path: path, OperationID: id, Summary: summary, DefaultStatus: status, MaxBodyBytes: maxBody, BodyReadTimeout: BodyPatience}
 	}
 	owned := func(method, path, id, summary string, status int) huma.Operation {
 		op := open(method, listPath+path, id, summary, status)
@@ -52,7 +54,8 @@ func (s *server) registerWishlists() {
 	route(s, owned(post, "/wishes", "addWish", "Add a wish", created), s.addWish)
 	route(s, owned(del, "/wishes/{entry}", "removeWish", "Remove a wish", gone), removing(func(o wishlist.Owner, id string) error { return o.Remove(id) }))
 	upload := costly(owned(post, "/import", "importWishes", "Add the wishes in lines of text, M3U or CSV", ok), s.Limits.Requests, ExportCost)
-	upload.MaxBodyBytes, upload.BodyReadTimeout = wishlist.MaxFile, time.Minute
+	upload.MaxBodyBytes = wishlist.MaxFile
+	upload.Middlewares = append(upload.Middlewares, s.seatUpload)
 	route(s, upload, s.importWishes)
 	route(s, costly(owned(post, "/destinations", "addDestination", "Add a destination, which is sent a code", created), s.Limits.Codes, 1), s.addDestination)
 	route(s, owned(post, "/confirm", "confirmDestination", "Switch on the destination that got this code", ok), s.confirmDestination)
@@ -63,6 +66,14 @@ func (s *server) registerWishlists() {
 	route(s, costly(owned(get, "/stations", "rankStations", "Rank the stations that play most of it", ok), s.Limits.Requests, ExportCost), s.rankStations)
 	route(s, owned(get, "/alerts", "listAlerts", "List its newest alerts", ok), s.listAlerts)
 	route(s, owned(get, "/events", "streamAlerts", "Follow its alerts as server-sent events", ok), s.streamAlerts)
+}
+
+func (s *server) seatUpload(ctx huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(ctx)
+	if leave := seated(w, r, s.Limits.Uploads, "Too many files are arriving at once."); leave != nil {
+		defer leave()
+		next(ctx)
+	}
 }
 
 // needOwner answers a wrong token as it does an unknown list.

@@ -36,11 +36,16 @@ type Limits struct {
 	Requests *Limit
 	// Lists paces the making of wishlists, and Codes the confirmations and tests that are sent for them.
 	Lists, Codes *Limit
+	// Streams are event streams, and Uploads the files of wishes, which are held in memory while they arrive.
+	Streams, Uploads *Seats
 }
 
-// NewLimits takes the requests a minute, or 0 for any number.
-func NewLimits(perMinute int) Limits {
-	return Limits{Requests: paced(perMinute), Lists: NewLimit(time.Hour, 5), Codes: NewLimit(30*time.Minute, 6)}
+// NewLimits takes the requests a minute, or 0 for any number. Event streams may have half of the connections.
+func NewLimits(perMinute, connections int) Limits {
+	return Limits{
+		Requests: paced(perMinute), Lists: NewLimit(time.Hour, 5), Codes: NewLimit(30*time.Minute, 6),
+		Streams: NewSeats(connections/2, 16), Uploads: NewSeats(16, 2),
+	}
 }
 
 // paced admits a tenth of a minute's requests at once. It is nil for 0.
@@ -74,39 +79,4 @@ func (l *Limit) Take(r *http.Request, cost int) (wait time.Duration) {
 // SetRetryAfter rounds up, so that a client that obeys is admitted.
 func SetRetryAfter(h http.Header, wait time.Duration) {
 	h.Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
-}
-
-// Seats bounds how many long requests are open at once, in all and for each client that is not local.
-type Seats struct {
-	all, each int
-	seed      maphash.Seed
-
-	mu    sync.Mutex
-	open  int
-	taken map[uint64]int
-}
-
-// NewSeats has all seats, of which one client may take each.
-func NewSeats(all, each int) *Seats {
-	return &Seats{all: all, each: each, seed: maphash.MakeSeed(), taken: map[uint64]int{}}
-}
-
-// Take returns nil when there is no seat.
-func (s *Seats) Take(r *http.Request) (leave func()) {
-	key := maphash.Comparable(s.seed, Network(r))
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.open >= s.all || s.taken[key] >= s.each && !Local(r) {
-		return nil
-	}
-	s.open++
-	s.taken[key]++
-	return func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.open--
-		if s.taken[key]--; s.taken[key] == 0 {
-			delete(s.taken, key)
-		}
-	}
 }

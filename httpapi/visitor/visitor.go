@@ -75,14 +75,17 @@ func peer(r *http.Request) netip.Addr {
 }
 
 // Network is the visitor's address or, as one household has a whole IPv6 network, that network.
-func Network(r *http.Request) netip.Prefix {
-	addr := peer(r)
+func Network(r *http.Request) netip.Prefix { return networkOf(peer(r)) }
+
+func networkOf(addr netip.Addr) netip.Prefix {
 	network, _ := addr.Prefix(min(addr.BitLen(), 64))
 	return network
 }
 
-// Local reports whether the request comes straight from this machine.
+// Local reports whether the request comes straight from this machine. A change that another site's page has a
+// browser here ask for does not.
 func Local(r *http.Request) bool {
 	addr := peer(r)
-	return (addr.IsLoopback() || !addr.IsValid()) && len(r.Header[forwardedFor])+len(r.Header["Forwarded"])+len(r.Header["X-Real-Ip"]) == 0
+	return (addr.IsLoopback() || !addr.IsValid()) && new(http.CrossOriginProtection).Check(r) == nil &&
+		len(r.Header[forwardedFor])+len(r.Header["Forwarded"])+len(r.Header["X-Real-Ip"]) == 0
 }

@@ -79,3 +79,10 @@ func buckets(known *simplelru.LRU[uint64, []*rate.Limiter], key uint64, paces ..
 	}
 	return list
 }
+
+// limitBody must be undone before the answer. The server then sees how much is left, and does not wait for it.
+func limitBody(w http.ResponseWriter, r *http.Request, most int64) (undo func()) {
+	whole := r.Body
+	r.Body = http.MaxBytesReader(w, whole, most)
+	return func() { r.Body = whole }
+}

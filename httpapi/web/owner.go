@@ -41,19 +41,32 @@ func (s *site) setCookie(w http.ResponseWriter, r *http.Request, token string, l
 	})
 }
 
-type switchView struct{ Token string }
+type switchView struct {
+	Token   string
+	HasList bool
+}
 
 func (switchView) Page() string { return "switch" }
 
-// openLink moves the secret from the address bar into the cookie. It asks first where that would lose another list.
+// atSecretAddress keeps the address out of the Referer, which a proxy or another site on this host may log.
+func atSecretAddress(page http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Referrer-Policy", "strict-origin")
+		page(w, r)
+	}
+}
+
+// openLink moves the secret from the address bar into the cookie. It asks first where that would lose another list,
+// and where another site sent the visitor, which could so pass off its own list as theirs.
 func (s *site) openLink(w http.ResponseWriter, r *http.Request) {
 	linked, err := s.Wishlists.ByToken(r.PathValue("token"))
 	if err != nil {
 		s.fail(w, r, err)
 		return
 	}
-	if own := s.owner(r); own != nil && own.ID != linked.ID {
-		s.render(w, r, http.StatusOK, switchView{r.PathValue("token")})
+	own, from := s.owner(r), r.Header.Get("Sec-Fetch-Site")
+	if own != nil && own.ID != linked.ID || own == nil && (from == "cross-site" || from == "same-site") {
+		s.render(w, r, http.StatusOK, switchView{r.PathValue("token"), own != nil})
 		return
 	}
 	s.setCookie(w, r, r.PathValue("token"), cookieLife)

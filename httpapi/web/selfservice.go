@@ -97,7 +97,7 @@ func (s *site) read(w http.ResponseWriter, r *http.Request, form *formView, act 
 	if s.origins.Check(r) != nil {
 		return outcome{status: http.StatusForbidden, message: "error.origin"}
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	defer limitBody(w, r, maxFormBytes)()
 	if err := r.ParseForm(); err != nil {
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 			return outcome{status: http.StatusRequestEntityTooLarge, message: "error.long"}

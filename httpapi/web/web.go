@@ -66,7 +66,6 @@ type site struct {
 	census  kept[census]
 	volume  kept[[]bars]
 	manual  func() docsView
-	seats   *visitor.Seats
 	origins *http.CrossOriginProtection
 	// The forms count apart, so that a flood of one leaves the other open.
 	recheckLimit, requestLimit *formLimit
@@ -90,13 +89,13 @@ func Register(mux httpapi.Mux, c Config) error {
 		"GET /docs":                     s.page(s.docs),
 
 		"GET /wishlist":             s.limited(1, s.wishlist),
-		"GET /wishlist/{token}":     s.limited(1, s.openLink),
+		"GET /wishlist/{token}":     atSecretAddress(s.limited(1, s.openLink)),
 		"GET /wishlist/stations":    s.limited(httpapi.ExportCost, s.owned(s.bestStations)),
 		"GET /wishlist/export":      s.limited(1, s.owned(s.export)),
 		"GET /wishlist/events":      s.limited(1, s.alertEvents),
 		"POST /wishlist/{action}":   s.limited(2, s.changeWishlist),
 		"GET /feeds/stations/{id}":  s.limited(1, s.stationFeed),
-		"GET /feeds/wishlist/{key}": s.limited(1, s.wishlistFeed),
+		"GET /feeds/wishlist/{key}": atSecretAddress(s.limited(1, s.wishlistFeed)),
 
 		"GET /bot":           s.bot,
 		"POST /bot/recheck":  s.recheck,
@@ -134,7 +133,7 @@ func newSite(c Config) (s *site, err error) {
 		c.Instance.Started = time.Now()
 	}
 	s = &site{Config: c, recheckLimit: newFormLimit(hostPaces()...), requestLimit: newFormLimit()}
-	s.base, s.seats = httpapi.BasePath(c.Instance.PublicURL), visitor.NewSeats(httpapi.MaxStreams, httpapi.MaxStreamsEach)
+	s.base = httpapi.BasePath(c.Instance.PublicURL)
 	s.manual = sync.OnceValue(func() docsView { return newManual(c.API) })
 	volume := c.Store.NewVolume()
 	s.census.make = func() (census, error) { return takeCensus(c.Store) }

@@ -162,7 +162,7 @@ func (s *site) alertEvents(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Cache-Control", "no-store")
-	httpapi.Stream(w, r, s.seats, httpapi.AlertEvents(s.Wishlists, *o, r.Header.Get("Last-Event-ID")))
+	httpapi.Stream(w, r, httpapi.AlertEvents(s.Wishlists, *o, r.Header.Get("Last-Event-ID")), s.Limits.Streams)
 }
 
 // export is CSV with the wishes, or JSON with everything.

@@ -55,6 +55,14 @@ func (s *site) changeWishlist(w http.ResponseWriter, r *http.Request) {
 		s.render(w, r, http.StatusForbidden, problemView{"That form came from another site", "Nothing was changed."})
 		return
 	}
+	if action == "import" {
+		leave := s.Limits.Uploads.Take(r)
+		if leave == nil {
+			s.render(w, r, http.StatusTooManyRequests, problemView{"A little slower, please", "Too many files are arriving at once. Try again in a minute."})
+			return
+		}
+		defer leave()
+	}
 	f := listForm{Request: r, done: url.Values{"done": {action}}}
 	err := f.read(w)
 	if err == nil && act == nil {
@@ -78,7 +86,7 @@ func (f listForm) read(w http.ResponseWriter) error {
 	if f.PathValue("action") == "import" {
 		most += wishlist.MaxFile
 	}
-	f.Body = http.MaxBytesReader(w, f.Body, most)
+	defer limitBody(w, f.Request, most)()
 	err := cmp.Or(f.ParseForm(), f.ParseMultipartForm(most))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return wishlist.BadInput(fmt.Sprintf("that is too much at once; a file may have %d MB", wishlist.MaxFile>>20))

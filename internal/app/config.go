@@ -81,7 +81,7 @@ func (c Config) settings() (settings, error) {
 		return s, err
 	}
 	if s.directory, err = directory.ParseSource(c.Directory); err != nil {
-		return s, fmt.Errorf("--directory: %w", err)
+		return s, badURL("--directory", c.Directory, err)
 	}
 	if s.Choice, err = c.Choice.Checked(); err != nil {
 		return s, fmt.Errorf("--country: %w", err)
@@ -90,12 +90,20 @@ func (c Config) settings() (settings, error) {
 		return s, fmt.Errorf("--trusted-proxy %w", err)
 	}
 	if s.musicBrainz, err = musicbrainz.ParseSource(c.MusicBrainz); err != nil {
-		return s, fmt.Errorf("--musicbrainz: %w", err)
+		return s, badURL("--musicbrainz", c.MusicBrainz, err)
 	}
 	if s.budget, err = parseBudget(c.Budget); err != nil {
 		return s, fmt.Errorf("--budget %w", err)
 	}
 	return s, nil
+}
+
+// badURL drops a cause that could quote a password.
+func badURL(flag, text string, cause error) error {
+	if before, _, found := strings.Cut(text, "@"); found && strings.Contains(before, ":") {
+		return fmt.Errorf("%s takes an http or https URL without a user name or password", flag)
+	}
+	return fmt.Errorf("%s: %w", flag, cause)
 }
 
 // parseBudget refuses a bare number that is more likely gigabytes than bytes.
@@ -126,7 +134,7 @@ func (c Config) botSettings() (settings, error) {
 		s.AbuseContact = s.Contact
 	}
 	if s.PublicURL, err = parsePublicURL(c.PublicURL); err != nil {
-		return s, fmt.Errorf("--public-url: %w", err)
+		return s, badURL("--public-url", c.PublicURL, err)
 	}
 	if c.RDNSName != "" {
 		if s.RDNSName, err = streamurl.ParseHost(c.RDNSName); err != nil {

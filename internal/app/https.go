@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -40,7 +39,7 @@ func (c Config) withDomain() (Config, error) {
 	}
 	name, err := streamurl.ParseHost(c.Domain)
 	if _, notAddress := netip.ParseAddr(name); err != nil || notAddress == nil || !strings.Contains(name, ".") {
-		return c, fmt.Errorf("--domain %q must be a name alone, such as radio.example.org", c.Domain)
+		return c, errors.New("--domain must be a name alone, such as radio.example.org")
 	}
 	c.Domain = name
 	c.PublicURL = c.Address()
@@ -52,7 +51,7 @@ func (set *settings) checkACME() error {
 	case set.Domain == "":
 		return nil
 	case err != nil || u.Scheme != "https" || u.Host == "":
-		return fmt.Errorf("--acme-directory %q must be an https URL", set.ACMEDirectory)
+		return errors.New("--acme-directory must be an https URL")
 	case set.ACMEDirectory == DefaultACME && !set.allow.Public():
 		return errors.New("--domain cannot reach Let's Encrypt; add public to --allow-net, or give your own --acme-directory")
 	}

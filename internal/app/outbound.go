@@ -15,7 +15,7 @@ import (
 
 // transport is for all that is no station. It dials only what allow permits, and never through a proxy, which would
 // hide the address.
-func transport(c wire.Config, allow wire.AllowList) http.RoundTripper {
+func transport(c wire.Config, allow wire.AllowList) *http.Transport {
 	c.Allow = allow
 	return &http.Transport{
 		DialContext: wire.NewClient(c).DialContext, TLSClientConfig: &tls.Config{RootCAs: c.RootCAs}, ForceAttemptHTTP2: true,
@@ -25,7 +25,7 @@ func transport(c wire.Config, allow wire.AllowList) http.RoundTripper {
 }
 
 // adminTransport reaches any URL that the admin typed, also on this machine, which a --source-ip could not.
-func adminTransport(c wire.Config) http.RoundTripper {
+func adminTransport(c wire.Config) *http.Transport {
 	c.SourceIPs = nil
 	return transport(c, wire.Anywhere())
 }
@@ -44,7 +44,7 @@ func (s *services) openWishlists(set *settings) *wishlist.Service {
 		Store: s.store, Search: s.search, Log: s.log, Parse: s.titles.Parse,
 		Repair: func(text string) string { return title.Repair(text, title.Station{}) },
 		Row:    httpapi.RowJSON,
-		Public: transport(set.wire, set.allow.OnlyPublic()), Anywhere: adminTransport(set.wire),
+		Public: fewAtOnce(transport(set.wire, set.allow.OnlyPublic()), deliveryConnections()), Anywhere: adminTransport(set.wire),
 		UserAgent: set.userAgent(), Contact: set.Contact, PublicURL: set.PublicURL, VisitorsOff: set.WishlistsOff,
 	})
 }

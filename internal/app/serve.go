@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"path/filepath"
 	"time"
 
@@ -74,17 +73,11 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 	if set.Domain != "" {
 		public, url = set.secured(public), "https://"+public.Addr().String()
 	}
-	mux := http.NewServeMux()
-	if err := s.registerPublic(mux, set, started, demo); err != nil {
-		return err
-	}
-	handler, err := httpapi.Wrap(httpapi.Under(httpapi.BasePath(set.PublicURL), mux))
+	var requests precedence
+	site, err := s.siteServer(set, started, demo, &requests)
 	if err != nil {
 		return err
 	}
-	var requests precedence
-	site := newHTTPServer(requests.give(set.proxies.Resolve(handler, s.log)), s.log)
-	site.ReadTimeout, site.WriteTimeout = visitorTimeout, visitorTimeout
 	info := &admin.ServerInfo{
 		URL: url, Started: started, Version: set.Version, Contact: set.Contact, AbuseContact: set.AbuseContact,
 		PublicURL: set.PublicURL, RDNSName: set.RDNSName, SourceIPs: set.wire.SourceIPs, NextSourceIPs: set.nextSourceIPs,
@@ -122,7 +115,7 @@ func (s *services) serve(ctx context.Context, set settings, demo bool, ready fun
 
 // registerPublic adds everything that is served over TCP.
 func (s *services) registerPublic(mux httpapi.Mux, set settings, started time.Time, demo bool) error {
-	limits := visitor.NewLimits(int(set.RateLimit))
+	limits := visitor.NewLimits(int(set.RateLimit), visitorConnections())
 	if set.Metrics {
 		mux.HandleFunc("GET /metrics", s.metricsHandler().ServeHTTP)
 	}

@@ -117,6 +117,11 @@ func (tp *tuneping) serve() {
 func (tp *tuneping) start(args ...string) {
 	tp.t.Helper()
 	tp.server = tp.command(args...)
+	tp.launch()
+}
+
+func (tp *tuneping) launch() {
+	tp.t.Helper()
 	if !tp.quiet {
 		tp.server.Stderr = tp.t.Output()
 	}
