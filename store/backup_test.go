@@ -236,3 +236,11 @@ func TestARestoreCutShortIsFinishedAtTheNextStart(t *testing.T) {
 		expect(t, "what was set aside", f.history(a), newer)
 	}
 }
+
+func TestARestoreOverANewerFormatSaysThatOptOutsMayBeMissing(t *testing.T) {
+	f, _, _ := threeDays(t)
+	r := f.restore(f.backup(), func(db []byte) []byte {
+		return bytes.ReplaceAll(db, fmt.Append(nil, "format", FormatVersion), fmt.Append(nil, "format", FormatVersion+1))
+	})
+	expect(t, "it says so", strings.Contains(r.Unreadable, fmt.Sprint("has format version ", FormatVersion+1)), true)
+}

@@ -31,8 +31,8 @@ func (s *Store) Expire(by time.Time) (days int, err error) {
 	oldFile, oldPlay := func(seg *segment) bool { return seg.end <= cutoff }, func(p record) bool { return p.first < cutoff }
 	s.sealing.Lock()
 	defer s.sealing.Unlock()
-	h := s.openHistory()
-	due := slices.ContainsFunc(h.segments, oldFile) || slices.ContainsFunc(h.hot, oldPlay)
+	h, oldAside := s.openHistory(), s.setAsideBefore(cutoff)
+	due := len(oldAside) > 0 || slices.ContainsFunc(h.segments, oldFile) || slices.ContainsFunc(h.hot, oldPlay)
 	if h.close(); !due {
 		return 0, nil
 	}
@@ -56,6 +56,11 @@ func (s *Store) Expire(by time.Time) (days int, err error) {
 		s.files.Unlock()
 		days++
 	}
+	for _, path := range oldAside {
+		if err := os.Remove(path); err != nil {
+			return days, err
+		}
+	}
 	if err := syncDir(filepath.Join(s.dir, historyDir)); err != nil {
 		return days, err
 	}
@@ -75,5 +80,14 @@ func (s *Store) Expire(by time.Time) (days int, err error) {
 	s.pastVersion.Add(1) // before the titles go, for an export that is under way
 	return days, s.db.Update(func(tx *bolt.Tx) error {
 		return errors.Join(s.putOnAir(tx), s.putFeed(tx), s.deleteTitles(tx, titles))
+	})
+}
+
+// setAsideBefore goes by the names of damaged files, which begin with their day.
+func (s *Store) setAsideBefore(cutoff uint32) []string {
+	return slices.DeleteFunc(s.setAside(), func(path string) bool {
+		name := filepath.Base(path)
+		start, err := time.Parse(time.DateOnly, name[:min(len(name), len(time.DateOnly))])
+		return err != nil || start.Unix() >= int64(cutoff)
 	})
 }

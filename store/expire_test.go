@@ -2,6 +2,8 @@ package store
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -54,4 +56,14 @@ func TestAKeptChartDropsExpiredDays(t *testing.T) {
 	_, err := f.Expire(now.AddDate(0, 0, -3))
 	f.check(err)
 	expect(t, "after", chart(), "Any1 New1 ")
+}
+
+func TestAFileThatWasSetAsideExpiresWithItsDay(t *testing.T) {
+	f := newFixture(t)
+	for _, name := range []string{"2026-03-01.db", "2026-03-01T23.db", "2026-03-02T00.db", "x"} {
+		f.check(os.WriteFile(filepath.Join(f.dir, historyDir, name+damagedSuffix), nil, 0o600))
+	}
+	_, err := f.Expire(t0().Add(47 * time.Hour))
+	f.check(err)
+	expect(t, "files", f.files(), "2026-03-02T00.db.damaged x.damaged")
 }

@@ -56,7 +56,7 @@ func Restore(ctx context.Context, dir string, backup io.Reader, o RestoreOptions
 	}
 	defer lock.Close()
 	var since optOuts
-	replacing := Exists(dir)
+	replacing := Exists(dir) || present(filepath.Join(dir, IndexDir))
 	if replacing {
 		if since, err = readOptOuts(filepath.Join(dir, mainFile), o.KeepTables); err != nil {
 			return r, err
@@ -123,7 +123,7 @@ func finishRestore(dir string) error {
 		return nil
 	}
 	entries, err := os.ReadDir(ready)
-	if err = errors.Join(err, syncDir(dir), os.RemoveAll(filepath.Join(dir, IndexDir))); err != nil {
+	if err = errors.Join(err, syncDir(dir)); err != nil {
 		return err
 	}
 	moves, err := restoreMoves(dir, entries)
@@ -147,6 +147,10 @@ func restoreMoves(dir string, left []os.DirEntry) (moves []move, err error) {
 		if strings.HasPrefix(e.Name(), asidePrefix) {
 			aside = e.Name()
 		}
+	}
+	// It may be somebody else's directory of that name, so it is not deleted.
+	if index := filepath.Join(dir, IndexDir); aside != "" && present(index) {
+		moves = append(moves, move{index, filepath.Join(ready, aside, IndexDir)})
 	}
 	for _, name := range []string{historyDir, mainFile} {
 		if from, to := filepath.Join(ready, name), filepath.Join(dir, name); present(from) {

@@ -5,10 +5,12 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
@@ -47,6 +49,12 @@ func readOptOuts(path string, tables []string) (optOuts, error) {
 		return err == nil
 	}
 	old := newStore("", Options{}, db)
+	read(func(tx *bolt.Tx) error {
+		if format := string(tx.Bucket([]byte(metaBucket)).Get([]byte("format"))); format != strconv.Itoa(FormatVersion) {
+			o.fault = fmt.Errorf("%s has format version %s and this tuneping reads version %d", path, format, FormatVersion)
+		}
+		return nil
+	})
 	whole := read(old.loadExclusions)
 	for _, e := range old.exclusions.all {
 		o.exclusions = append(o.exclusions, *e)

@@ -13,7 +13,11 @@ import (
 // Restore puts a backup into a data directory that no other process is using.
 func Restore(ctx context.Context, dataDir string, backup io.Reader, replace bool) (store.Restored, error) {
 	makePrivateIfEmpty(dataDir)
-	r, err := store.Restore(ctx, dataDir, backup, store.RestoreOptions{Replace: replace, KeepTables: []string{optout.RequestsTable}})
+	r, err := store.Restored{}, store.ErrLocked
+	// A server whose main file was deleted holds no lock that a restore would meet.
+	if !serverAnswers(ctx, dataDir) {
+		r, err = store.Restore(ctx, dataDir, backup, store.RestoreOptions{Replace: replace, KeepTables: []string{optout.RequestsTable}})
+	}
 	switch {
 	case errors.Is(err, store.ErrLocked):
 		return r, fmt.Errorf("a tuneping server or command is running on %s; stop it first", dataDir)

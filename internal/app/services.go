@@ -84,8 +84,7 @@ func (s *services) close() error {
 func openStore(ctx context.Context, dir string, options store.Options) (*store.Store, error) {
 	makePrivateIfEmpty(dir)
 	for giveUp := time.Now().Add(lockPatience); ; {
-		if conn, err := dialSocket(ctx, dir); err == nil {
-			_ = conn.Close()
+		if serverAnswers(ctx, dir) {
 			return nil, errRunning
 		}
 		st, err := store.Open(dir, options)

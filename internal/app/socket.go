@@ -59,3 +59,11 @@ func dialSocket(ctx context.Context, dataDir string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", path)
 	})
 }
+
+func serverAnswers(ctx context.Context, dataDir string) bool {
+	conn, err := dialSocket(ctx, dataDir)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err == nil
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/tuneping/tuneping/httpapi/admin"
 	"github.com/tuneping/tuneping/store"
@@ -29,6 +30,8 @@ func backupCommand() *cobra.Command {
 			name := args[0]
 			if err := needData(cmd); err != nil {
 				return err
+			} else if out, ok := cmd.OutOrStdout().(*os.File); ok && name == "-" && term.IsTerminal(int(out.Fd())) {
+				return usagef("a backup is no text for a terminal; redirect it, or give a file's name")
 			} else if name != "-" && holdsOtherData(name) {
 				return fmt.Errorf("%s exists and is not a backup; choose another name, or delete it first", name)
 			}

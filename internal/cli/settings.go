@@ -19,7 +19,10 @@ func readSettings(cmd *cobra.Command) error {
 	if err := errors.Join(checkEnvironment(cmd.Root()), readEnvironment(cmd.Flags())); err != nil {
 		return err
 	}
-	if path := configPath(cmd); path != "" {
+	path, err := configPath(cmd, os.Stat)
+	if err != nil {
+		return err
+	} else if path != "" {
 		if err := readConfig(cmd, path); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}

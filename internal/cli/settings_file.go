@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -21,17 +22,22 @@ import (
 const maxConfigBytes = 1 << 20
 
 // configPath is empty where there is no file of settings.
-func configPath(cmd *cobra.Command) string {
+func configPath(cmd *cobra.Command, stat func(string) (fs.FileInfo, error)) (path string, err error) {
 	if f := cmd.Flag("config"); f.Changed {
-		return f.Value.String()
+		return f.Value.String(), nil
 	}
 	for _, dir := range []string{xdg.ConfigHome, "/etc"} {
-		path := filepath.Join(dir, "tuneping", "config.toml")
-		if _, err := os.Stat(path); err == nil {
-			return path
+		path = filepath.Join(dir, "tuneping", "config.toml")
+		if _, err = stat(path); err == nil {
+			return path, nil
 		}
 	}
-	return ""
+	// An opt-out that was meant for the service must not land in another data directory.
+	needsData := cmd.HasParent() && !slices.Contains([]string{"demo", "version", "completion"}, strings.Fields(cmd.CommandPath())[1])
+	if errors.Is(err, fs.ErrPermission) && needsData && !cmd.Flag("data").Changed {
+		return "", fmt.Errorf("this user cannot read %s; use sudo to reach the service's data, or give --data for your own", path)
+	}
+	return "", nil
 }
 
 // readConfig checks the whole file against the flags of serve, whichever command runs.
@@ -54,20 +60,26 @@ func readConfig(cmd *cobra.Command, path string) error {
 			return unknownSetting(name, known)
 		case value.nested:
 			return fmt.Errorf("%s takes a text, a number, true or false, or a list of those", name)
-		case name == "data" && !filepath.IsAbs(value.text):
+		case len(value.items) != 1 && !isList(defined.Lookup(name)):
+			return fmt.Errorf("%s takes one value, not a list", name)
+		case name == "data" && !filepath.IsAbs(value.items[0]):
 			return errors.New("data must be a full path, such as /var/lib/tuneping, so that every command finds the same one")
 		}
 		flags := defined
 		if f != nil && !f.Changed && (server || name == "data") {
 			flags = cmd.Flags()
 		}
-		if value.text != "" {
-			if err := flags.Set(name, value.text); err != nil {
-				return err
-			}
+		if err := value.set(flags, name); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// isList is also true of two flags that split their own text.
+func isList(f *pflag.Flag) bool {
+	_, slice := f.Value.(pflag.SliceValue)
+	return slice || f.Name == "allow-net" || f.Name == "directory"
 }
 
 func parseConfig(path string) (values map[string]configValue, err error) {
@@ -89,26 +101,38 @@ func parseConfig(path string) (values map[string]configValue, err error) {
 	return values, err
 }
 
-// configValue is a value as it would follow its flag.
+// configValue is a value, or the values of a list, as they would follow their flag.
 type configValue struct {
-	text   string
-	nested bool
+	items        []string
+	list, nested bool
 }
 
 func (v *configValue) UnmarshalTOML(decoded any) error {
-	list, ok := decoded.([]any)
-	if !ok {
+	var list []any
+	if list, v.list = decoded.([]any); !v.list {
 		list = []any{decoded}
 	}
-	var parts []string
 	for _, item := range list {
 		switch item.(type) {
 		case string, int64, float64, bool:
-			parts = append(parts, fmt.Sprint(item))
+			v.items = append(v.items, fmt.Sprint(item))
 		default:
 			v.nested = true
 		}
 	}
-	v.text = strings.Join(parts, ",")
 	return nil
+}
+
+func (v *configValue) set(flags *pflag.FlagSet, name string) error {
+	if slice, ok := flags.Lookup(name).Value.(pflag.SliceValue); ok && v.list {
+		return slice.Replace(v.items)
+	}
+	text := strings.Join(v.items, ",")
+	// Taking these as unset would dial out for somebody who meant to stop that.
+	if text == "" && slices.Contains([]string{"allow-net", "directory", "musicbrainz"}, name) {
+		return fmt.Errorf("%s is empty; give it a value, or leave it out for %s", name, flags.Lookup(name).DefValue)
+	} else if text == "" {
+		return nil
+	}
+	return flags.Set(name, text)
 }

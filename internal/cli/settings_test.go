@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -70,19 +72,42 @@ func TestOtherCommandsTakeFromTheFileOnlyWhatMeansTheSame(t *testing.T) {
 
 func TestAFaultInTheFileIsNamed(t *testing.T) {
 	for file, want := range map[string]string{
-		"contcat = 'me@example.org'":       `"contcat"; the nearest is contact`,
-		"PUBLIC_URL = ''":                  `"PUBLIC_URL"; the nearest is public-url`,
-		"[serve]\nbudget = 'off'":          `no setting "serve"`,
-		"[budget]\nsize = 1":               "budget takes a text",
-		"\nbudget = off":                   "line 2",
-		"tag = 'a'\n\ntag = 'b'":           "line 3",
-		"operator = 'Caf\xe9'":             "UTF-8",
-		"max-stations = 'many'":            "max-stations",
-		"data = '~/radio'":                 "full path",
-		strings.Repeat("#", 1<<20) + "\n#": "over 1 MB",
+		"contcat = 'me@example.org'":         `"contcat"; the nearest is contact`,
+		"PUBLIC_URL = ''":                    `"PUBLIC_URL"; the nearest is public-url`,
+		"[serve]\nbudget = 'off'":            `no setting "serve"`,
+		"[budget]\nsize = 1":                 "budget takes a text",
+		"\nbudget = off":                     "line 2",
+		"tag = 'a'\n\ntag = 'b'":             "line 3",
+		"operator = 'Caf\xe9'":               "UTF-8",
+		"max-stations = 'many'":              "max-stations",
+		"alert = ['http://a/', 'http://b/']": "alert takes one value",
+		"data = []":                          "data takes one value",
+		"allow-net = []":                     "allow-net is empty",
+		"directory = ''":                     "leave it out for radio-browser.info",
+		"data = '~/radio'":                   "full path",
+		strings.Repeat("#", 1<<20) + "\n#":   "over 1 MB",
 	} {
 		if _, err := settled(t, file, "status"); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "config.toml") {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAListInTheFileKeepsItsItems(t *testing.T) {
+	t.Setenv("TUNEPING_ALLOW_NET", "")
+	cmd, err := settled(t, `tag = ['12" singles', 'r&b, soul']`+"\ncountry = 'DE,AT'\nallow-net = ['127.0.0.1/32', '127.0.0.2/32']", "serve")
+	wantFlags(t, cmd, err, map[string]string{"tag": `["12"" singles","r&b, soul"]`, "country": "[DE,AT]", "allow-net": "127.0.0.1/32,127.0.0.2/32"})
+}
+
+func TestWhoeverCannotReadTheServicesSettingsIsToldSo(t *testing.T) {
+	forbidden := func(string) (fs.FileInfo, error) { return nil, fs.ErrPermission }
+	for line, refused := range map[string]bool{"optout add": true, "status": true, "status --data mine": false, "demo": false, "version": false, "": false} {
+		cmd, flags, err := newRoot().Find(strings.Fields(line))
+		if err = errors.Join(err, cmd.ParseFlags(flags)); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := configPath(cmd, forbidden); (err != nil) != refused {
+			t.Errorf("%q: got %v", line, err)
 		}
 	}
 }
