@@ -94,7 +94,7 @@ func TestNoOtherSiteCanChangeAnythingWithAVisitorsCookie(t *testing.T) {
 			routes = append(routes, strings.NewReplacer("{id}", e.list.ID, "{entry}", "x").Replace(pattern))
 		}
 	}
-	for _, action := range strings.Fields("add import settings remove drop follow unfollow delete confirm test destination open") {
+	for action := range strings.FieldsSeq("add import settings remove drop follow unfollow delete confirm test destination open") {
 		routes = append(routes, "POST /wishlist/"+action)
 	}
 	for _, route := range routes {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -34,6 +35,9 @@ func onMemorySite(t *testing.T, test func(memorySite)) {
 		must(t, err)
 		server, err := s.siteServer(set, time.Now(), false, new(precedence))
 		must(t, err)
+		server.Protocols = new(http.Protocols)
+		server.Protocols.SetHTTP1(true)
+		server.Protocols.SetUnencryptedHTTP2(true) // as under --domain, less the certificate
 		pipes := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
 		ctx, stop := context.WithCancel(t.Context())
 		stopped := make(chan error)
@@ -41,7 +45,7 @@ func onMemorySite(t *testing.T, test func(memorySite)) {
 		defer func() {
 			stop()
 			must(t, <-stopped)
-			time.Sleep(time.Minute) // for the handlers to end
+			time.Sleep(time.Hour) // for the handlers and clients to end
 			must(t, s.close())
 		}()
 		test(memorySite{t, s, pipes})
@@ -134,6 +138,41 @@ func TestASlowClientIsDroppedAtItsLimit(t *testing.T) {
 			t.Error("a stream that is read was closed")
 		}
 	})
+}
+
+func TestOverHTTP2AStreamLastsAndADeafClientIsDropped(t *testing.T) {
+	onMemorySite(t, func(m memorySite) {
+		conn, open := m.send("192.0.2.1", "")
+		var deaf atomic.Bool
+		way := &http.Transport{Protocols: new(http.Protocols), DialContext: func(context.Context, string, string) (net.Conn, error) {
+			return hardOfHearing{conn, &deaf}, nil
+		}}
+		way.Protocols.SetUnencryptedHTTP2(true)
+		answer, err := (&http.Client{Transport: way}).Get("http://tunes.example/v1/events")
+		must(t, err)
+		defer answer.Body.Close()
+		for began := time.Now(); time.Since(began) < time.Hour; {
+			_, err := answer.Body.Read(make([]byte, 99))
+			must(t, err)
+		}
+		deaf.Store(true)
+		if time.Sleep(2 * time.Minute); open() || answer.ProtoMajor != 2 {
+			t.Errorf("a deaf client of %s is still connected", answer.Proto)
+		}
+	})
+}
+
+// hardOfHearing stops reading for an hour once deaf is set.
+type hardOfHearing struct {
+	net.Conn
+	deaf *atomic.Bool
+}
+
+func (c hardOfHearing) Read(p []byte) (int, error) {
+	if c.deaf.Load() {
+		time.Sleep(time.Hour)
+	}
+	return c.Conn.Read(p)
 }
 
 func TestAnOversizedRequestIsRefusedBeforeItsEnd(t *testing.T) {
