@@ -43,6 +43,8 @@ func newSite(t *testing.T) *site {
 		Store: st, Search: index, Log: log, Public: s.inbox, Repair: strings.TrimSpace,
 		Parse: func(_ *store.Station, raw string, _ bool) store.Title { return titleOf(raw) }, Row: httpapi.RowJSON,
 	})
+	_, _, _, err = lists.AdminLists() // loads them now, as a test may close the store before Run does
+	s.must(err)
 	stopped := make(chan error)
 	go func() { stopped <- lists.Run(t.Context()) }()
 	httpapi.Register(mux, httpapi.Config{Store: st, Wishlists: lists, Search: index, Version: "1.2.3", Log: log, Limits: visitor.Limits{Requests: visitor.NewLimit(time.Hour, burst)}})
