@@ -12,7 +12,7 @@ import (
 
 // A chart costs a pass over its days, so it is kept for a time in proportion to what that took.
 const (
-	// DefaultChartDays is the period whose charts are ready before anybody asks.
+	// DefaultChartDays is the period of a chart that names none.
 	DefaultChartDays = 7
 	chartsKept       = 24
 	chartRest        = 100 // times as long as the pass
@@ -139,18 +139,23 @@ func (s *Store) remakeCharts(ctx context.Context, kind chartKind, asked time.Tim
 	}
 }
 
-// refreshCharts makes the slow charts that visitors found outdated, and keeps the default one from growing too old.
+// refreshCharts makes the slow charts that visitors found outdated, and keeps those that the site links to ready.
 func (s *Store) refreshCharts(ctx context.Context) {
 	const firstAfter, keepWarm = 10 * time.Second, 50 * time.Minute
 	warm := time.NewTimer(firstAfter)
 	defer warm.Stop()
-	for {
+	ready := []chartKind{{DefaultChartDays, false}, {1, false}, {1, true}, {DefaultChartDays, true}, {30, false}, {30, true}}
+	for made := 0; ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-warm.C:
-			s.remakeCharts(ctx, chartKind{days: DefaultChartDays}, time.Now())
-			warm.Reset(keepWarm)
+			s.remakeCharts(ctx, ready[made%len(ready)], time.Now())
+			if made++; made < len(ready) {
+				warm.Reset(firstAfter)
+			} else {
+				warm.Reset(keepWarm / time.Duration(len(ready)))
+			}
 		case kind := <-s.charts.wanted:
 			s.remakeCharts(ctx, kind, time.Now())
 		}

@@ -1,15 +1,18 @@
 package store
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 )
 
 // Export calls write with the plays of the stations between w.From and w.To: a day of UTC at a time, in it
-// station by station, and oldest first. No lock is held while write runs.
+// station by station, and oldest first. No lock is held while write runs. Where a file is damaged, it writes the rest
+// and then says so.
 func (s *Store) Export(stations []*Station, w Window, write func([]Play) error) error {
 	from, before, _, err := w.bounds()
-	if err != nil {
+	if err = cmp.Or(err, s.canOpenHistory()); err != nil {
 		return err
 	}
 	scan := s.newExportScan()
@@ -25,6 +28,13 @@ func (s *Store) Export(stations []*Station, w Window, write func([]Play) error) 
 			if err != nil {
 				return err
 			}
+		}
+	}
+	h := s.openHistory()
+	defer h.close()
+	for _, seg := range h.segments {
+		if fault := seg.damaged.Load(); fault != nil && seg.start < before && seg.end > from {
+			return fmt.Errorf("the export is not whole, since %w; restore that file, or leave out its day with --from and --to", *fault)
 		}
 	}
 	return nil

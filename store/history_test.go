@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -110,6 +111,15 @@ func TestADamagedFileIsNamedAndTheRestIsServed(t *testing.T) {
 			whole, err := os.ReadFile(path)
 			f.check(errors.Join(err, os.WriteFile(path, damage(whole), 0o600)))
 			f.restart()
+			exported := 0
+			count := func(plays []Play) error {
+				exported += len(plays)
+				return nil
+			}
+			if err := f.Export([]*Station{st}, Window{}, count); !errors.Is(err, ErrDamaged) || exported != 1 {
+				t.Errorf("the export has %d plays and ends with %v", exported, err)
+			}
+			f.check(f.Export([]*Station{st}, Window{From: t0().Add(time.Hour)}, count))
 			for range 2 {
 				expect(t, "history", f.history(st), "a X - Two 3700-3700")
 				if faults := f.Damaged(); len(faults) != 1 || !strings.Contains(faults[0].Error(), path) {
@@ -120,6 +130,26 @@ func TestADamagedFileIsNamedAndTheRestIsServed(t *testing.T) {
 			expect(t, "files", f.files(), "2026-03-01.db 2026-03-01T00.db.damaged")
 		})
 	}
+}
+
+func TestAWantOfDescriptorsIsNoDamage(t *testing.T) {
+	f := newFixture(t)
+	st := f.add("a", "http://a.example/")
+	f.hear(st, 10, "X - One")
+	f.check(f.Seal(t0().Add(2 * time.Hour)))
+	f.restart()
+	var limit syscall.Rlimit
+	f.check(syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
+	f.check(syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max}))
+	exportErr, faults := f.Export([]*Station{st}, Window{}, func([]Play) error { return nil }), f.Damaged()
+	f.check(syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit))
+	if !errors.Is(exportErr, syscall.EMFILE) || len(faults) != 1 {
+		t.Errorf("the export ended with %v, and the faults are %v", exportErr, faults)
+	}
+	expect(t, "history", f.history(st), "a X - One 10-10")
+	f.check(f.Seal(t0().Add(25 * time.Hour)))
+	expect(t, "files", f.files(), "2026-03-01.db")
+	expect(t, "faults", len(f.Damaged()), 0)
 }
 
 func TestOpenRefusesANewerFormatAndASecondProcess(t *testing.T) {

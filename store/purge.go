@@ -16,7 +16,7 @@ func (s *Store) Purge(stations []*Station) (plays int, err error) {
 	defer s.sealing.Unlock()
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if err := s.recount(); err != nil {
+	if err := errors.Join(s.canOpenHistory(), s.recount()); err != nil {
 		return 0, err
 	}
 
@@ -92,8 +92,7 @@ func (s *Store) replaceLog(tx *bolt.Tx) error {
 // keepUnsealed leaves in titles those that no history file has. It is called with s.sealing held.
 func (s *Store) keepUnsealed(titles map[uint32]bool) {
 	for _, seg := range s.segments {
-		seg.eachRun(byTitle, slices.Sorted(maps.Keys(titles)), func(u *unpacker) { delete(titles, u.owner) })
-		if seg.damaged.Load() != nil {
+		if whole := seg.eachRun(byTitle, slices.Sorted(maps.Keys(titles)), func(u *unpacker) { delete(titles, u.owner) }); !whole || seg.damaged.Load() != nil {
 			clear(titles) // it may yet be mended
 		}
 	}

@@ -15,7 +15,7 @@ const wordsPerCommit = 20_000
 
 // beginRework empties the log and notes on disk that the counts are about to go wrong. A rework holds s.sealing.
 func (s *Store) beginRework() error {
-	if err := errors.Join(s.Flush(), s.sealAll(nil)); err != nil {
+	if err := errors.Join(s.canOpenHistory(), s.Flush(), s.sealAll(nil)); err != nil {
 		return err
 	}
 	s.writing.Lock()

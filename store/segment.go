@@ -9,9 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -46,9 +48,12 @@ func (sp span) fileName() string {
 type segment struct {
 	span
 	path    string
-	once    sync.Once
-	db      *bolt.DB
 	damaged atomic.Pointer[error]
+
+	mu       sync.Mutex
+	db       *bolt.DB
+	closed   bool
+	unopened error // why the system would not let it be opened last time, which says nothing of the file
 }
 
 func (s *Store) newSegment(sp span) *segment {
@@ -81,21 +86,65 @@ func (s *Store) findSegments() error {
 	return err
 }
 
-// view runs read on one side. Any fault, bbolt's panics on bad pages included, marks the file as damaged.
+// keepOpen is false where there is no address space to map all history.
+const keepOpen = strconv.IntSize == 64
+
+// errUnopened marks a file that may be sound, and is tried again.
+var errUnopened = errors.New("cannot be opened")
+
+func (seg *segment) open() (db *bolt.DB, err error) {
+	seg.mu.Lock()
+	defer seg.mu.Unlock()
+	switch {
+	case seg.db != nil:
+		return seg.db, nil
+	case seg.closed:
+		return nil, errUnopened
+	case seg.damaged.Load() != nil && keepOpen:
+		return nil, errCorrupt // a failed open may leak its descriptor
+	}
+	seg.unopened = nil
+	db, err = bolt.Open(seg.path, 0, &bolt.Options{ReadOnly: true, Timeout: time.Second})
+	switch errno, _ := errors.AsType[syscall.Errno](err); {
+	case slices.Contains([]syscall.Errno{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.EACCES}, errno):
+		seg.unopened = fmt.Errorf("history file %s %w: %w", seg.path, errUnopened, errno)
+		return nil, seg.unopened
+	case keepOpen:
+		seg.db = db
+	}
+	return db, err
+}
+
+// view runs read on one side. Any fault of the file's, bbolt's panics on bad pages included, marks it as damaged.
 func (seg *segment) view(sd side, read func(*bolt.Cursor) error) error {
-	err := guarded(func() (err error) {
-		seg.once.Do(func() { seg.db, err = bolt.Open(seg.path, 0, &bolt.Options{ReadOnly: true, Timeout: time.Second}) })
-		if seg.db == nil {
-			return cmp.Or(err, errCorrupt)
+	err := guarded(func() error {
+		db, err := seg.open()
+		if err != nil {
+			return err
 		}
-		return seg.db.View(func(tx *bolt.Tx) error { return read(tx.Bucket([]byte(sd)).Cursor()) })
+		if !keepOpen {
+			defer db.Close()
+		}
+		return db.View(func(tx *bolt.Tx) error { return read(tx.Bucket([]byte(sd)).Cursor()) })
 	})
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, errUnopened) {
+		return err
 	}
 	fault := damaged("history file "+seg.path, err)
 	seg.damaged.CompareAndSwap(nil, &fault)
 	return fault
+}
+
+// canOpenHistory keeps a job that must see every play from starting while the system withholds a file.
+func (s *Store) canOpenHistory() error {
+	h := s.openHistory()
+	defer h.close()
+	for _, seg := range h.segments {
+		if err := seg.view(byStation, func(*bolt.Cursor) error { return nil }); errors.Is(err, errUnopened) {
+			return err
+		}
+	}
+	return nil
 }
 
 // runs returns the plays of the given owners, which must rise: newest first for each owner.
@@ -106,8 +155,8 @@ func (seg *segment) runs(sd side, owners ...uint32) (plays []record) {
 
 // eachRun calls visit at the run of each of the owners, which must rise, that has one.
 // A damaged file gives what it can, so that the rest of history is still served.
-func (seg *segment) eachRun(sd side, owners []uint32, visit func(*unpacker)) {
-	_ = seg.view(sd, func(c *bolt.Cursor) error {
+func (seg *segment) eachRun(sd side, owners []uint32, visit func(*unpacker)) (whole bool) {
+	err := seg.view(sd, func(c *bolt.Cursor) error {
 		for len(owners) > 0 {
 			k, block := c.Seek(key32(owners[0]))
 			limit := uint32(endOfTime) // the first owner of the block after
@@ -141,6 +190,7 @@ func (seg *segment) eachRun(sd side, owners []uint32, visit func(*unpacker)) {
 		}
 		return nil
 	})
+	return err == nil
 }
 
 // blockAfter copies out the block that follows key, or the first when key is nil.
@@ -160,7 +210,9 @@ func (seg *segment) blockAfter(sd side, key []byte) (nextKey, block []byte, err 
 }
 
 func (seg *segment) close() {
-	if seg.db != nil {
+	seg.mu.Lock()
+	defer seg.mu.Unlock()
+	if seg.closed = true; seg.db != nil {
 		_ = seg.db.Close() // read-only
 	}
 }
@@ -173,6 +225,11 @@ func (s *Store) Damaged() (faults []error) {
 		if err := seg.damaged.Load(); err != nil {
 			faults = append(faults, *err)
 		}
+		seg.mu.Lock()
+		if seg.unopened != nil {
+			faults = append(faults, seg.unopened)
+		}
+		seg.mu.Unlock()
 	}
 	return append(faults, s.setAsideFaults()...)
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"sync"
 	"time"
 )
@@ -9,42 +10,44 @@ import (
 // A slow one is made again in the background, after a rest in proportion, so it must name no station.
 type kept[T any] struct {
 	make func() (T, error)
+	// patience, if set, is how long a visitor waits for the first. After that the page goes without.
+	patience time.Duration
 
 	mu       sync.Mutex
 	value    T
 	restsTil time.Time // zero while it is quick
-	making   bool
+	making   chan struct{}
+	err      error
 }
 
 func (k *kept[T]) get() (T, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.restsTil.IsZero() {
-		err := k.keep(k.timed())
-		return k.value, err
+	if k.making == nil && time.Now().After(k.restsTil) {
+		k.making = make(chan struct{})
+		go k.remake()
 	}
-	if !k.making && time.Now().After(k.restsTil) {
-		k.making = true
-		go func() {
-			v, took, err := k.timed()
-			k.mu.Lock()
-			defer k.mu.Unlock()
-			k.making, _ = false, k.keep(v, took, err) // after a failure the next request makes it, and reports
-		}()
+	if made := k.making; k.restsTil.IsZero() {
+		k.mu.Unlock()
+		select {
+		case <-made:
+		case <-time.After(cmp.Or(k.patience, time.Hour)):
+		}
+		k.mu.Lock()
 	}
-	return k.value, nil
+	return k.value, k.err
 }
 
-func (k *kept[T]) timed() (T, time.Duration, error) {
+func (k *kept[T]) remake() {
+	const quick, rest = 10 * time.Millisecond, 100
 	start := time.Now()
 	v, err := k.make()
-	return v, time.Since(start), err
-}
-
-func (k *kept[T]) keep(v T, took time.Duration, err error) error {
-	const quick, rest = 10 * time.Millisecond, 100
-	if k.value, k.restsTil = v, (time.Time{}); err == nil && took > quick {
+	took := time.Since(start)
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.value, k.err, k.restsTil = v, err, (time.Time{}); err == nil && took > quick {
 		k.restsTil = time.Now().Add(rest * took)
 	}
-	return err
+	close(k.making)
+	k.making = nil
 }
