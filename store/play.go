@@ -49,7 +49,7 @@ func (p *Play) Stale(now time.Time) bool { return stale(p.Last, p.Interval, now)
 
 // stale allows for one missed reading.
 func stale(last time.Time, interval time.Duration, now time.Time) bool {
-	return interval == 0 || now.Sub(last) > 2*interval+time.Minute
+	return interval == 0 || time.Duration(now.Unix()-last.Unix())*time.Second > 2*interval+time.Minute
 }
 
 // Window selects plays by when they were first seen. Zero times mean no bound.

@@ -12,7 +12,7 @@ import (
 
 const (
 	// routeSaveEvery keeps a CDN that picks a new edge for each read from costing a write each time.
-	routeSaveEvery = time.Hour
+	routeSaveEvery = hour
 	maxRoute       = 16
 )
 
@@ -24,7 +24,7 @@ func (s *Store) Led(stations []StationNum, hops []Hop, reached bool) error {
 	for i, hop := range hops {
 		places[i] = place{hop.URL.Host, hop.URL.Stream(), hop.Addr}
 	}
-	now := time.Now()
+	now := uint32(time.Now().Unix())
 	var out []*slot
 	s.mu.Lock()
 	for _, num := range stations {
@@ -44,7 +44,7 @@ func (s *Store) Led(stations []StationNum, hops []Hop, reached bool) error {
 				sl.excluded, sl.hidden, out = true, true, append(out, sl)
 			}
 		}
-		if sl.routeUnsaved && now.Sub(sl.routeSaved) >= routeSaveEvery {
+		if sl.routeUnsaved && now-sl.routeSaved >= routeSaveEvery {
 			sl.routeSaved, sl.routeUnsaved = now, false
 			s.queue.markRoute(sl)
 		}

@@ -31,24 +31,23 @@ type Station struct {
 	Waiting bool
 }
 
-// slot is all that is held in memory for one station.
+// slot is all that is held in memory for one station. What a scan of all stations reads comes first.
 type slot struct {
-	station   *Station
-	excluded  bool
-	hidden    bool  // excluded, removed or waiting
-	twin      *slot // the station before it that has the same URL
-	uncounted bool  // its plays are missing from the play counts; follows counts
-
-	route        []place // where its URL last led
-	routeSaved   time.Time
-	routeUnsaved bool
-	hosts        []string // under which it is in the host index
-
+	station  *Station
+	twin     *slot    // the station before it that has the same URL
 	onAir    record   // its newest play, if title is not 0
-	track    TrackNum // of onAir, so that a scan of all stations need not look it up
+	track    TrackNum // of onAir
 	lastSeen uint32
-	method   string
 	interval time.Duration
+
+	excluded     bool
+	hidden       bool // excluded, removed or waiting
+	uncounted    bool // its plays are missing from the play counts; follows counts
+	routeUnsaved bool
+	routeSaved   uint32   // Unix seconds
+	route        []place  // where its URL last led
+	hosts        []string // under which it is in the host index
+	method       string
 }
 
 // counts reports whether the station's plays count. Of stations that list one stream, only the first shown does.

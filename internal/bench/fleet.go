@@ -34,7 +34,8 @@ type span struct {
 // fleet polls every station. The first third of the time is for finding each one's source, the second is the plain
 // measure, and in the last 2,000 event streams are open. Then the peers read a sample of the same stations.
 func (b *bench) fleet() (err error) {
-	w, err := b.startWorld()
+	third := time.Duration(b.minutes * float64(time.Minute) / 3)
+	w, err := b.startWorld(third)
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,6 @@ func (b *bench) fleet() (err error) {
 	rows := []string{"\tof a core\tanonymous MB, peak and last\trequests/s\tTLS\tin-stream\ton time\tplays/s\tdisk KB/s\ttitles on air"}
 	var plain span
 	var events atomic.Int64
-	third := time.Duration(b.minutes * float64(time.Minute) / 3)
 	for _, name := range []string{"starting", "polling", "and 2,000 streams"} {
 		switch name {
 		case "polling":

@@ -64,6 +64,8 @@ func (b *bench) largeHistory(stations string, songs []song) (data string, err er
 	if err := errors.Join(os.RemoveAll(making), quietly(b.measured(b.binary, "station", "import", stations, "--data", making))); err != nil {
 		return "", err
 	}
+	size := func(name string) int { return sizeOf(filepath.Join(making, name)) }
+	empty := size("tuneping.db")
 	s, err := store.Open(making, store.Options{Throwaway: true})
 	if err != nil {
 		return "", err
@@ -88,6 +90,8 @@ func (b *bench) largeHistory(stations string, songs []song) (data string, err er
 	if err != nil {
 		return "", err
 	}
+	fmt.Printf("History takes %.1f bytes a play. A track takes %d bytes in the index, and %d in the database with its title and counts.\n",
+		float64(size("history"))/float64(len(plays)), size(store.IndexDir)/len(songs), (size("tuneping.db")-empty)/len(songs))
 	return data, os.Rename(making, data)
 }
 

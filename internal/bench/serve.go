@@ -77,7 +77,7 @@ func (b *bench) discover(stations string, songs []song) error {
 // serve times every interface on the large history, while all stations are polled on the same core.
 func (b *bench) serve() error {
 	songs, songsErr := b.catalogue(b.scaled(fullTracks))
-	w, err := b.startWorld()
+	w, err := b.startWorld(0)
 	if err = errors.Join(err, songsErr); err != nil {
 		return err
 	}
@@ -89,7 +89,6 @@ func (b *bench) serve() error {
 	if err != nil {
 		return err
 	}
-	history, index, db := sizeOf(filepath.Join(data, "history")), sizeOf(filepath.Join(data, "index")), sizeOf(filepath.Join(data, "tuneping.db"))
 	s, err := b.startServer(data)
 	if err != nil {
 		return err
@@ -108,7 +107,6 @@ func (b *bench) serve() error {
 		table(rows...)
 		return err
 	}
-	w.reportPromises()
 	again, err := b.startServer(data)
 	if err != nil {
 		return err
@@ -132,8 +130,6 @@ func (b *bench) serve() error {
 	table(append(rows, peer.row("SQLite FTS5, in process, with the core to itself"))...)
 	fmt.Printf("FTS5's p99 is %.1f times ours. The first answer came %.1f s after the start, and %.1f s after a restart. It held %.0f MB.\n",
 		peer.at(99)/ours.at(99), s.ready.Seconds(), again.ready.Seconds(), u.anonMB)
-	fmt.Printf("History takes %.1f bytes a play. A track takes %d bytes in the index, and %d in the database with its title, counts and the stations.\n",
-		float64(history)/float64(b.scaled(fullPlays)), index/len(songs), db/len(songs))
 	return nil
 }
 

@@ -26,8 +26,11 @@ type world struct {
 	mu                      sync.Mutex
 	requests, secure, audio int
 	nameless                int
-	early                   []string
-	asked                   map[string]time.Time // of each stream
+	// A stream that is listed under several URLs is read once for each, until that is known.
+	discovered time.Time
+	atFirst    int
+	early      []string
+	asked      map[string]time.Time // of each stream
 }
 
 func (b *bench) records() ([]radiosim.DirectoryRecord, string, error) {
@@ -50,13 +53,13 @@ func (b *bench) records() ([]radiosim.DirectoryRecord, string, error) {
 	return records, path, errors.Join(err, os.WriteFile(path, content, 0o644))
 }
 
-func (b *bench) startWorld() (*world, error) {
+func (b *bench) startWorld(starting time.Duration) (*world, error) {
 	records, file, err := b.records()
 	ca, caErr := radiosim.NewCA()
 	if err = errors.Join(err, caErr); err != nil {
 		return nil, err
 	}
-	w := &world{World: radiosim.NewFullSizeWorld(records, 1), file: file, asked: map[string]time.Time{}}
+	w := &world{World: radiosim.NewFullSizeWorld(records, 1), file: file, asked: map[string]time.Time{}, discovered: time.Now().Add(starting)}
 	w.OnRequest(w.note)
 	if err := os.WriteFile(filepath.Join(b.work, "roots.pem"), ca.PEM(), 0o644); err != nil {
 		return nil, err
@@ -81,7 +84,11 @@ func (w *world) note(r radiosim.Request) {
 	}
 	if r.Bytes > 8<<10 && r.Status == 200 && r.IcyMetaData != "" {
 		key := r.Local.String() + r.Target
-		if w.audio++; r.Time.Sub(w.asked[key]) < policy.StreamInterval*8/10 {
+		switch w.audio++; {
+		case r.Time.Sub(w.asked[key]) >= policy.StreamInterval*8/10:
+		case r.Time.Before(w.discovered):
+			w.atFirst++
+		default:
 			w.early = append(w.early, fmt.Sprint(key, " after ", r.Time.Sub(w.asked[key]).Round(time.Second)))
 		}
 		w.asked[key] = r.Time
@@ -91,7 +98,8 @@ func (w *world) note(r radiosim.Request) {
 func (w *world) reportPromises() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	fmt.Printf("Of %d requests, %d were a third to their address, %d read a stream early and %d had no name.\n", w.requests, w.Thirds.Load(), len(w.early), w.nameless)
+	fmt.Printf("Of %d requests, %d were a third to their address, %d had no name, and %d read a stream early (%d more while starting).\n",
+		w.requests, w.Thirds.Load(), w.nameless, len(w.early), w.atFirst)
 	table(w.early[:min(len(w.early), 30)]...)
 }
 
