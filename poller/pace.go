@@ -14,11 +14,13 @@ const LateAfter = 2 * time.Second
 // pace counts how well the schedule is kept. Time spent waiting for a crowded address is not lateness.
 type pace struct {
 	started, late, readings atomic.Int64
-	ticked                  atomic.Int64 // Unix seconds of the schedule's last pass
+	ticked                  atomic.Int64 // Unix seconds of the schedule's last pass that was not stuck
 }
 
 // Pace says whether this machine keeps up.
 func (p *Poller) Pace() store.Pace {
+	p.mu.Lock() // so that a hang under this lock shows as a pace that is not told
+	defer p.mu.Unlock()
 	c := &p.schedule.pace
 	return store.Pace{Started: c.started.Load(), Late: c.late.Load(), Readings: c.readings.Load(), Ticked: time.Unix(c.ticked.Load(), 0)}
 }

@@ -44,3 +44,17 @@ func TestJobsGiveWayToVisitorsButAreNotLate(t *testing.T) {
 		})
 	}
 }
+
+func TestAScheduleWhoseWorkersAllHangDoesNotTick(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, start := newSchedule(1), time.Now()
+		ctx, stop := context.WithTimeout(t.Context(), time.Hour)
+		defer stop()
+		for range 2 {
+			s.set(&job{run: func(ctx context.Context, _ func()) { <-ctx.Done() }}, start)
+		}
+		if s.run(ctx); s.pace.ticked.Load() != start.Unix() {
+			t.Errorf("it ticked %d s into the hang", s.pace.ticked.Load()-start.Unix())
+		}
+	})
+}

@@ -109,11 +109,13 @@ func (s *schedule) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		s.mu.Lock()
 		now := time.Now()
-		s.pace.ticked.Store(now.Unix())
 		for len(s.heap) > 0 && !s.heap[0].due.After(now) {
 			s.enqueue(heap.Pop(&s.heap).(*job))
 		}
 		starting := min(len(s.ready), s.maxWorkers-s.workers, startsAtOnce)
+		if starting > 0 || len(s.ready) == 0 { // or else every worker is taken
+			s.pace.ticked.Store(now.Unix())
+		}
 		givingWay := starting > 0 && s.busy != nil && s.busy() && now.Sub(s.ready[0].job.turn) < giveWay
 		if givingWay {
 			starting = 0

@@ -51,6 +51,6 @@ type Pace struct {
 	Late    int64 `json:"jobs_late"`
 	// Readings counts each title that was read once for every station that it served.
 	Readings int64 `json:"readings"`
-	// Ticked is when the schedule last looked for work, which it does every minute at least.
+	// Ticked is when the schedule last started a job or had none to start. It looks every minute at least.
 	Ticked time.Time `json:"-"`
 }

@@ -36,11 +36,13 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TUNEPING_DATA", filepath.Join(env.WorkDir, "data"))
+			testdata, err := filepath.Abs("../../testdata")
+			env.Setenv("TESTDATA", testdata)
 			env.Setenv("TUNEPING_CONFIG", os.DevNull)
 			env.Setenv("TUNEPING_ALLOW_NET", "127.0.0.0/8")
 			env.Setenv("TUNEPING_DIRECTORY", "off")
 			env.Setenv("TUNEPING_MUSICBRAINZ", "off")
-			return nil
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "until": until, "seed": seed, "radio": radio,
