@@ -186,12 +186,21 @@ func (s *schedule) work(ctx context.Context, t ticket) {
 	if s.pace.started.Add(1); time.Since(t.job.turn) > LateAfter {
 		s.pace.late.Add(1)
 	}
+	growStack()
 	t.job.run(ctx, leave)
 	leave()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t.job.queued = false
 	s.place(t.job)
+}
+
+// growStack takes the stack that a read will need while there is little to copy.
+//
+//go:noinline
+func growStack() {
+	var frame [10 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 type jobHeap []*job

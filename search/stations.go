@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unique"
 
 	"github.com/tuneping/tuneping/search/fold"
 	"github.com/tuneping/tuneping/store"
@@ -55,7 +56,10 @@ func (x *Index) Stations(q StationQuery) (list []*store.Station, next string, er
 	for _, round := range interpretOrAll(q.Text).forNames() {
 		found := false
 		x.stations.each(x.store, func(e *stationEntry) {
-			if r, ok := e.match(round); ok && wanted(e) {
+			if !wanted(e) {
+				return
+			}
+			if r, ok := e.match(round); ok {
 				found = true
 				if place := (stationPlace{r, e.votes, e.num}); q.Cursor == "" || after.compare(place) < 0 {
 					top.offer(stationHit{place, e.station})
@@ -80,6 +84,7 @@ func (x *Index) Stations(q StationQuery) (list []*store.Station, next string, er
 func (x *Index) stationFilter(q StationQuery) func(*stationEntry) bool {
 	country, tag := strings.ToUpper(q.Country), fold.Key(q.Tag)
 	var playing []bool
+	code := unique.Make(country)
 	if q.HasNowPlaying != nil {
 		now := time.Now()
 		x.store.EachAiring(func(a store.Airing) {
@@ -88,9 +93,8 @@ func (x *Index) stationFilter(q StationQuery) func(*stationEntry) bool {
 		})
 	}
 	return func(e *stationEntry) bool {
-		st := e.station
-		return (country == "" || st.Country == country) && (tag == "" || e.hasTag(tag)) &&
-			(q.HasNowPlaying == nil || *q.HasNowPlaying == (int(st.Num) < len(playing) && playing[st.Num]))
+		return (country == "" || e.country == code) && (tag == "" || e.hasTag(tag)) &&
+			(q.HasNowPlaying == nil || *q.HasNowPlaying == (int(e.num) < len(playing) && playing[e.num]))
 	}
 }
 
@@ -103,6 +107,7 @@ type stationCache struct {
 
 type stationEntry struct {
 	station *store.Station
+	country unique.Handle[string] // so that a scan need not visit the station
 	num     store.StationNum
 	shown   bool
 	// votes stay as first seen, so that a directory sync moves no station past a cursor.
@@ -136,7 +141,7 @@ func (c *stationCache) reload(stations []*store.Station) {
 			e.votes = uint32(max(st.Votes, 0))
 		}
 		if e.station != st {
-			*e = stationEntry{station: st, num: st.Num, votes: e.votes}
+			*e = stationEntry{station: st, country: unique.Make(st.Country), num: st.Num, votes: e.votes}
 		}
 		e.shown = true
 	}

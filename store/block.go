@@ -5,9 +5,6 @@ import (
 	"hash/crc32"
 )
 
-// blockSize is the size at which a block is cut. A look-up reads one block.
-const blockSize = 16 << 10
-
 // side is one of the two orders in which a history file holds every play. The title side only points into
 // the station side, and goes by title, not track, so that better parsing never has to rewrite history.
 type side string
@@ -16,6 +13,14 @@ const (
 	byStation side = "stations"
 	byTitle   side = "titles"
 )
+
+// blockSize is where a block is cut. A look-up reads one block, and an artist has hundreds of titles: four of theirs fill a page.
+func (sd side) blockSize() int {
+	if sd == byStation {
+		return 16 << 10
+	}
+	return 940
+}
 
 func (sd side) owner(r record) uint32 {
 	if sd == byStation {
@@ -42,7 +47,7 @@ func (p *packer) add(run []record) error {
 	}
 	owner := p.side.owner(run[0])
 	if p.block == nil {
-		p.block, p.first, p.last = make(encoder, crc32.Size, blockSize+1024), owner, 0
+		p.block, p.first, p.last = make(encoder, crc32.Size, p.side.blockSize()+256), owner, 0
 	}
 	p.run = p.run[:0]
 	after := p.end
@@ -59,7 +64,7 @@ func (p *packer) add(run []record) error {
 	p.block.uint(uint64(owner - p.last))
 	p.block.uint(uint64(len(p.run)))
 	p.block, p.last = append(p.block, p.run...), owner
-	if len(p.block) >= blockSize {
+	if len(p.block) >= p.side.blockSize() {
 		return p.flush()
 	}
 	return nil
@@ -107,18 +112,35 @@ func (u *unpacker) next() bool {
 	return u.d.err == nil
 }
 
+// appendRun is the inner loop of every pass over history, so it does without a decoder.
 func (u *unpacker) appendRun(plays []record) []record {
-	d, after := decoder{rest: u.run}, u.end
-	for d.more() {
-		after -= uint32(d.uint())
+	run, after := u.run, u.end
+	for at := 0; at < len(run); {
+		var step, other, gap uint32
+		step, at = varintAt(run, at)
+		other, at = varintAt(run, at)
+		after -= step
+		p := record{title: u.owner, first: after, station: StationNum(other)}
 		if u.side == byStation {
-			plays = append(plays, record{station: StationNum(u.owner), first: after, title: uint32(d.uint()), gap: uint32(d.uint())})
-		} else {
-			plays = append(plays, record{title: u.owner, first: after, station: StationNum(d.uint())})
+			gap, at = varintAt(run, at)
+			p = record{station: StationNum(u.owner), first: after, title: other, gap: gap}
 		}
-	}
-	if d.err != nil {
-		u.d.fail()
+		if at > len(run) {
+			u.d.fail()
+			break
+		}
+		plays = append(plays, p)
 	}
 	return plays
+}
+
+// varintAt also returns where the next begins, which is past len(b) if b ends too soon.
+func varintAt(b []byte, at int) (v uint32, next int) {
+	for shift := uint(0); at < len(b); shift += 7 {
+		c := b[at]
+		if v, at = v|uint32(c&0x7f)<<shift, at+1; c < 0x80 {
+			return v, at
+		}
+	}
+	return 0, len(b) + 1
 }

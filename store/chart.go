@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 )
@@ -71,6 +70,7 @@ type tally struct {
 	place   []uint32    // by key: its place in scores, if that entry has the key
 	scores  []standing
 	repeats []repeats
+	breath  breath
 }
 
 type repeats struct{ last, quick uint32 }
@@ -89,6 +89,7 @@ func (t *tally) stations(nums []StationNum, visit func(standing)) {
 		for _, st := range t.station(plays) {
 			visit(st)
 		}
+		t.breath.take()
 	})
 }
 
@@ -239,9 +240,26 @@ func (c *charts) change(st *Station, scores map[uint32]score, sign int32) {
 
 // countriesOf lists where an entry of the world's chart played, most stations first.
 func (c *charts) countriesOf(key uint32) []string {
-	stations := c.countries[key]
-	list := slices.DeleteFunc(slices.Collect(maps.Keys(stations)), func(country string) bool { return country == world || stations[country] <= 0 })
-	slices.SortFunc(list, func(a, b string) int { return cmp.Or(cmp.Compare(stations[b], stations[a]), cmp.Compare(a, b)) })
+	type reach struct {
+		country  string
+		stations int32
+	}
+	all := make([]reach, 0, len(c.countries[key]))
+	for country, stations := range c.countries[key] {
+		if country != world && stations > 0 {
+			all = append(all, reach{country, stations})
+		}
+	}
+	slices.SortFunc(all, func(a, b reach) int {
+		if a.stations != b.stations {
+			return int(b.stations - a.stations)
+		}
+		return cmp.Compare(a.country, b.country)
+	})
+	list := make([]string, len(all))
+	for i, r := range all {
+		list[i] = r.country
+	}
 	return list
 }
 

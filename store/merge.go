@@ -41,7 +41,7 @@ func (w *rewrite) write(sync bool) error {
 }
 
 func (w *rewrite) writeSide(db *bolt.DB, sd side) error {
-	const blocksPerCommit = 256
+	blocksPerCommit := 4 << 20 / sd.blockSize()
 	var keys, blocks [][]byte
 	commit := func() error {
 		defer func() { keys, blocks = nil, nil }()

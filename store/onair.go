@@ -57,6 +57,41 @@ func (s *Store) NowPlaying(nums ...StationNum) (plays []Play, err error) {
 	return plays, err
 }
 
+// HeardOn is a track with the number of streams that have it on air.
+type HeardOn struct {
+	Track    *Track
+	Stations int
+}
+
+// MostOnAir returns the tracks that most streams have on air, two at least, in one country or for "" in all.
+func (s *Store) MostOnAir(country string, limit int) (list []HeardOn, err error) {
+	var inCountry func(*Station) bool
+	if country != "" {
+		inCountry = func(st *Station) bool { return st.Country == country }
+	}
+	now, further, top := time.Now(), map[TrackNum]uint32{}, mostPlayed{limit: limit}
+	s.mu.RLock()
+	seen := make([]uint64, len(s.dict.tracks)/64+1) // most tracks are on one stream, and need no count
+	for _, sl := range s.slots[1:] {
+		if sl.onAir.title == 0 || sl.track == 0 || stale(unix(sl.lastSeen), sl.interval, now) || !sl.countsAmong(inCountry) {
+			continue
+		}
+		if seen[sl.track/64]>>(sl.track%64)&1 != 0 {
+			further[sl.track]++
+		}
+		seen[sl.track/64] |= 1 << (sl.track % 64)
+	}
+	s.mu.RUnlock()
+	for track, streams := range further {
+		top.offer(track, streams)
+	}
+	tracks, err := s.Tracks(top.tracks())
+	for _, t := range tracks {
+		list = append(list, HeardOn{t, 1 + int(further[t.Num])})
+	}
+	return list, err
+}
+
 // Totals is the size of what is shown.
 type Totals struct {
 	Stations, OnAir, Tracks int

@@ -73,10 +73,12 @@ func (v *Volume) ByHour(from time.Time) []int {
 // eachPlay visits every play of the file, station by station.
 func (seg *segment) eachPlay(visit func(record)) error {
 	var run []record
+	var b breath
 	for wk := (&walker{seg: seg, unpacker: unpacker{side: byStation}}); ; {
 		if err := wk.advance(); err != nil || wk.owner == endOfTime {
 			return err
 		}
+		b.take()
 		run = wk.appendRun(run[:0])
 		for _, p := range run {
 			visit(p)

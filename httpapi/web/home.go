@@ -1,14 +1,10 @@
 package web
 
 import (
-	"cmp"
-	"maps"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/tuneping/tuneping/store"
-	"github.com/tuneping/tuneping/store/streamurl"
 )
 
 const latestOnHome, mostHeardOnHome = 10, 10
@@ -18,17 +14,11 @@ type homeView struct {
 	Totals    store.Totals
 	Progress  *progress // while the first reads are under way
 	Latest    []store.Play
-	MostHeard []heardOn
+	MostHeard []store.HeardOn
 	Found     *results // nil without a search
 }
 
 func (homeView) Page() string { return "home" }
-
-// heardOn is a track with the number of streams that have it on air.
-type heardOn struct {
-	Track    *store.Track
-	Stations int
-}
 
 // progress is how far a new instance has come.
 type progress struct {
@@ -51,7 +41,7 @@ func (s *site) home(r *http.Request) (_ view, err error) {
 	if v.Progress, err = s.progress(v.Totals); err != nil {
 		return nil, err
 	}
-	if v.MostHeard, err = s.mostHeard(country); err != nil {
+	if v.MostHeard, err = s.Store.MostOnAir(country, mostHeardOnHome); err != nil {
 		return nil, err
 	}
 	v.Latest, _, err = s.newestOnAir(latestOnHome, func(a store.Airing) bool { return a.Track != 0 && (country == "" || a.Station.Country == country) })
@@ -70,31 +60,4 @@ func (s *site) progress(totals store.Totals) (*progress, error) {
 	sync, err := s.Store.DirectoryState().Get()
 	fetching := s.Instance.Directory && sync.Synced.IsZero()
 	return &progress{c, fetching, fetching && sync.Problem != ""}, err
-}
-
-func (s *site) mostHeard(country string) (list []heardOn, err error) {
-	// Few tracks are on two stations, so only those have their streams told apart.
-	now, first, streams := time.Now(), map[store.TrackNum]*store.Station{}, map[store.TrackNum]map[streamurl.URL]bool{}
-	s.Store.EachAiring(func(a store.Airing) {
-		if a.Track == 0 || a.Stale(now) || country != "" && a.Station.Country != country {
-			return
-		}
-		switch other := first[a.Track]; {
-		case other == nil:
-			first[a.Track] = a.Station
-		case other.URL == a.Station.URL:
-		case streams[a.Track] == nil:
-			streams[a.Track] = map[streamurl.URL]bool{a.Station.URL: true}
-		default:
-			streams[a.Track][a.Station.URL] = true
-		}
-	})
-	nums := slices.SortedFunc(maps.Keys(streams), func(a, b store.TrackNum) int {
-		return cmp.Or(cmp.Compare(len(streams[b]), len(streams[a])), cmp.Compare(a, b))
-	})
-	tracks, err := s.Store.Tracks(nums[:min(len(nums), mostHeardOnHome)])
-	for _, t := range tracks {
-		list = append(list, heardOn{t, 1 + len(streams[t.Num])})
-	}
-	return list, err
 }

@@ -60,6 +60,9 @@ func (l AllowList) Public() bool { return l.public }
 func (l AllowList) Permits(addr netip.Addr) bool {
 	addr = addr.Unmap()
 	listed := slices.ContainsFunc(l.prefixes, func(p netip.Prefix) bool { return p.Contains(addr) })
+	if listed && !l.privateOnly && !l.publicOnly {
+		return true
+	}
 	if addr.IsValid() && l.guard != nil && l.guard.SafeAddr(addr) == nil {
 		return (l.public || listed) && !l.privateOnly
 	}
