@@ -2,9 +2,7 @@ package optout
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tuneping/tuneping/store"
@@ -16,8 +14,10 @@ type Refusal struct {
 	Cause    store.Cause
 	Evidence string
 	// URL is the one that answered or that the rule covers. It is zero when a status page spoke for its stations.
-	URL      streamurl.URL
-	Stations []*store.Station
+	URL streamurl.URL
+	// AboutServer is set where URL is robots.txt or a status page, and so names no stream.
+	AboutServer bool
+	Stations    []*store.Station
 }
 
 // refusals are those of one cause on one host, which make one alert.
@@ -90,7 +90,7 @@ func (l *List) isLifted(host string) bool {
 }
 
 func (r *Refusal) streams() (list []store.Exclusion) {
-	if r.URL.IsZero() || r.aboutServer() {
+	if r.URL.IsZero() || r.AboutServer {
 		for _, st := range r.Stations {
 			list = append(list, store.Exclusion{Scope: store.ScopeStream, Target: st.URL.Stream()})
 		}
@@ -103,14 +103,4 @@ func (r *Refusal) streams() (list []store.Exclusion) {
 		}
 	}
 	return []store.Exclusion{e}
-}
-
-// aboutServer reports whether the URL is robots.txt or a status page, and so names no stream.
-func (r *Refusal) aboutServer() bool {
-	switch path.Base(r.URL.Path()) {
-	case "robots.txt", "status-json.xsl", "status.xsl", "publicstats", "publicstats.json", "7.html", "stats", "statistics":
-		return true
-	}
-	return strings.Contains(r.URL.Path(), "/api/nowplaying") ||
-		slices.ContainsFunc(r.Stations, func(st *store.Station) bool { return st.StatusURL == r.URL })
 }

@@ -50,7 +50,7 @@ func TestAServersWordCoversEachOfItsStreams(t *testing.T) {
 		live := f.stations["live"]
 		r := optout.Refusal{Cause: store.CauseNoIndex, Stations: []*store.Station{live, f.stations["jazz"]}}
 		if target != "" {
-			r.URL = live.URL.At(target)
+			r.URL, r.AboutServer = live.URL.At(target), true
 		}
 		must(t, f.Refuse(r, f.refusal(store.CauseRobots, "idn")))
 		must(t, f.Refuse(r))

@@ -256,3 +256,19 @@ func TestNoIndexOnALoginPageIsNoOptOut(t *testing.T) {
 		r.expectNoExclusions()
 	})
 }
+
+func TestAChallengeOnAnyStatusPageCoversTheStreamsOwnSpellings(t *testing.T) {
+	t.Parallel()
+	simulate(t, func(r *rig) {
+		h := r.host(radiosim.RSAS, "radio.example")
+		h.Override("/health", radiosim.Response{Status: http.StatusForbidden, Header: http.Header{"cf-mitigated": {"challenge"}}})
+		st := r.station(h, "/live")
+		r.wait(5 * time.Minute)
+		r.expectOut(store.CauseChallenge, st)
+		_, err := r.store.RemoveExclusions("host:radio.example")
+		r.check(err)
+		if r.store.Excluded(store.Hop{URL: r.parse(h.url("/live?from=elsewhere"))}) == nil {
+			t.Errorf("another spelling is not covered by %+v", r.store.Exclusions())
+		}
+	})
+}

@@ -77,6 +77,8 @@ func retryAfter(until time.Time) error {
 
 // request is the one place where a station is dialled. handle sees no challenge and no Retry-After.
 func (t *trip) request(ctx context.Context, o *origin, hop store.Hop, forRobots bool, handle func(*wire.Response, refusal.Answer) error) error {
+	t.atRobots = forRobots
+	defer func() { t.atRobots = false }()
 	g := t.gate
 	a := g.address(hop.Addr)
 	permit := func() error { return t.permit(o, a, hop, forRobots) }

@@ -90,6 +90,8 @@ type trip struct {
 	gate    *Gate
 	urgent  bool // an operator is waiting for robots.txt
 	segment bool // the way has reached an HLS segment
+	// atRobots is set during a request for robots.txt.
+	atRobots bool
 	// handed is when we were given the present URL, if it may hold a token.
 	handed time.Time
 	// laterNoIndex came after a status page's redirect, which may have led to any page. It counts if that is a status page.
@@ -231,5 +233,5 @@ func (t *trip) optOut(cause store.Cause, evidence string, u streamurl.URL) error
 	if t.Stations == nil {
 		return refused
 	}
-	return errors.Join(refused, t.gate.OptOuts.Refuse(optout.Refusal{Cause: cause, Evidence: evidence, URL: u, Stations: t.Stations}))
+	return errors.Join(refused, t.gate.OptOuts.Refuse(optout.Refusal{Cause: cause, Evidence: evidence, URL: u, AboutServer: t.StatusPage || t.atRobots, Stations: t.Stations}))
 }
