@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/tuneping/tuneping/internal/fuzztest"
 )
 
 func draw(rng *rand.Rand, most int, pieces ...string) string {
@@ -52,15 +54,23 @@ func TestAnyFileSurvivesStorage(t *testing.T) {
 		file := draw(rng, 1, all, us) + draw(rng, 24, all, us, "User-agent: x", "\n", "\r", "\nDisallow: /", "\nAllow:", "Disallow:",
 			"Crawl-delay: ", " ", "/", "/", "*", "$", "a", "1", ",", "%", "%61", "%2", "#", "?", "\"", "è", "\xff", "\xa0", "\x00", "\x7f",
 			"\uFEFF", "http://", "^", "\\")
-		r := parse(file)
-		stored := parse(r.Text())
-		if !utf8.ValidString(r.Text()) || stored.Text() != r.Text() || stored.BareDefault() != r.BareDefault() || stored.CrawlDelay() != r.CrawlDelay() {
-			t.Fatalf("%q is stored as %q, which reads as %q", file, r.Text(), stored.Text())
-		}
-		target := "/" + draw(rng, 3, "a", "/", "%61", "%C3%A8", "?", "1")
-		allowed, rule := r.Check(target)
-		if again, sameRule := stored.Check(target); again != allowed || sameRule != rule {
-			t.Fatalf("%q, %s: decided by %q, but by %q once stored", file, target, rule, sameRule)
-		}
+		checkSurvivesStorage(t, file, "/"+draw(rng, 3, "a", "/", "%61", "%C3%A8", "?", "1"))
+	}
+}
+
+func checkSurvivesStorage(t *testing.T, file, target string) {
+	t.Helper()
+	r := parse(file)
+	stored := parse(r.Text())
+	if !utf8.ValidString(r.Text()) || stored.Text() != r.Text() || stored.BareDefault() != r.BareDefault() || stored.CrawlDelay() != r.CrawlDelay() {
+		t.Fatalf("%q is stored as %q, which reads as %q", file, r.Text(), stored.Text())
+	}
+	if r.CrawlDelay() < 0 || r.CrawlDelay() > Forever {
+		t.Fatalf("%q asks for a delay of %v", file, r.CrawlDelay())
+	}
+	allowed, rule := r.Check(target)
+	fuzztest.OneLine(t, rule)
+	if again, sameRule := stored.Check(target); again != allowed || sameRule != rule {
+		t.Fatalf("%q, %s: decided by %q, but by %q once stored", file, target, rule, sameRule)
 	}
 }

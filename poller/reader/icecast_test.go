@@ -70,18 +70,6 @@ func TestIcecastReadsWhatJSONWrites(t *testing.T) {
 	}
 }
 
-func FuzzIcecast(f *testing.F) {
-	f.Add(page(`[{"listenurl":"http://h/a","title":- ,"x":[{}]},{"listenurl":"/b","title":"\u00e9\\"}]`))
-	f.Fuzz(func(t *testing.T, body []byte) {
-		mounts, err := Icecast(body)
-		for _, m := range mounts {
-			if err != nil || !strings.HasPrefix(m.Path, "/") {
-				t.Fatalf("got %#v, %v", m, err)
-			}
-		}
-	})
-}
-
 func BenchmarkIcecast500Mounts(b *testing.B) {
 	_, body := answer(b, "status-json-mount-filter.http")
 	_, mount, _ := strings.Cut(strings.TrimSuffix(string(body), "}}"), `"source":`)

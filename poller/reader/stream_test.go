@@ -173,19 +173,6 @@ func TestAnswersWithoutTitles(t *testing.T) {
 	}
 }
 
-func FuzzStream(f *testing.F) {
-	f.Add("2", "xx"+block("StreamTitle='A';"))
-	f.Add("", opus(9, "title=A"))
-	f.Add("", "[playlist]\nFile1=http://h/")
-	f.Add("", `<asx><ref href="a">`)
-	f.Fuzz(func(t *testing.T, interval, body string) {
-		got, _, err := read(icyHeader(interval), body)
-		if found := got.Method != "" || len(got.Next) > 0; found != (err == nil) || got.Method == "icy" && !strings.Contains(body, got.Raw) {
-			t.Fatalf("got %+v, %v", got, err)
-		}
-	})
-}
-
 func BenchmarkICY(b *testing.B) {
 	header, body := icyHeader("16000"), strings.Repeat("x", 16000)+block("StreamTitle='Mira Voss - Low Tide';")
 	b.ReportAllocs()

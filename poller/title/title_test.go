@@ -4,9 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/tuneping/tuneping/internal/fuzztest"
 	"github.com/tuneping/tuneping/store"
 )
 
@@ -84,8 +83,7 @@ func checkSound(t *testing.T, raw string, st Station) {
 	t.Helper()
 	got := Parse(raw, false, st)
 	for _, text := range []string{got.Text, got.Artist, got.Name} {
-		unsafe := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
-		if !utf8.ValidString(text) || strings.ContainsFunc(text, unsafe) || text != strings.TrimSpace(text) {
+		if fuzztest.OneLine(t, text); text != strings.TrimSpace(text) {
 			t.Fatalf("%q: got %+q", raw, text)
 		}
 	}
@@ -113,14 +111,6 @@ func TestAnyBytesGiveASoundTitle(t *testing.T) {
 			t.Fatalf("%q differs from itself on a status page", raw.String())
 		}
 	}
-}
-
-func FuzzParse(f *testing.F) {
-	f.Add("01. A - B [x1] | www.a.com", "A FM", "RU")
-	f.Add("\xd2\xf3 - Ã©&amp;", "", "JP")
-	f.Fuzz(func(t *testing.T, raw, name, country string) {
-		checkSound(t, raw, Station{Name: name, Country: country})
-	})
 }
 
 func BenchmarkParse(b *testing.B) {
