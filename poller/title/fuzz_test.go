@@ -16,7 +16,7 @@ func FuzzTitle(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, raw, name, country, habit string, titleFirst bool) {
 		st := Station{Name: name, Country: country, TitleFirst: titleFirst}
-		if habit != "" {
+		if habit = Repair(habit, st); habit != "" { // habits are learned from repaired text
 			st.Prefixes, st.Suffixes, st.Slogans = []string{habit, Album}, []string{habit, Counter}, []string{habit}
 		}
 		fuzztest.Frugal(t, len(raw), func() { checkSound(t, raw, st) })

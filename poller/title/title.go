@@ -23,6 +23,7 @@ type Station struct {
 // Parse reads one title. ad says that the server marked it as an advert, which then may have no text.
 // Text is empty when there is no title at all.
 func Parse(raw string, ad bool, st Station) store.Title {
+	raw = raw[:min(len(raw), maxRaw)] // the rest is never read, and an export with it would not import
 	text := Repair(raw, st)
 	var t store.Title
 	switch {

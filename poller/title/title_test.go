@@ -113,6 +113,13 @@ func TestAnyBytesGiveASoundTitle(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatIsReadOfATitleIsKept(t *testing.T) {
+	raw := strings.Repeat("A - B ", maxRaw)
+	if got := Parse(raw, false, Station{}); got.Raw != raw[:maxRaw] || !Same(got.Raw, raw) {
+		t.Errorf("%d bytes are kept", len(got.Raw))
+	}
+}
+
 func BenchmarkParse(b *testing.B) {
 	for name, raw := range map[string]string{
 		"clean": "Ida Marsh - Slow Boat", "note": "Ida Marsh - Slow Boat (Radio Edit)", "dirty": "Now playing: 03. Ida MÃ¤rsh - Slow Boat.mp3 | harbour.fm [9xQ]",
