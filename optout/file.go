@@ -56,6 +56,9 @@ func ReadFile(r io.Reader) (File, error) {
 	if mail := asMail(data); mail != nil {
 		return readMail(mail)
 	}
+	if err := sheet.OtherFormat(string(data)); err != nil {
+		return File{}, refusef(ErrBadHost, "%v", err)
+	}
 	if bytes.IndexByte(data, 0) >= 0 {
 		return File{}, refusef(ErrBadHost, "the file is not text; save it as UTF-8 text, CSV or .eml")
 	}
@@ -84,6 +87,11 @@ func plausible(word string) (Target, bool) {
 	}
 	suffix, icann := publicsuffix.PublicSuffix(t.Host)
 	return t, icann || strings.Contains(suffix, ".")
+}
+
+func isTarget(cell string) bool {
+	_, ok := plausible(cell)
+	return ok
 }
 
 // words splits a line at spaces and separators, but leaves a URL's query and SHOUTcast's "/;" whole.

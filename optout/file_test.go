@@ -25,15 +25,20 @@ func TestImportReadsAListAsPeopleSaveIt(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(live + "\r\n192.0.2.7\r\n")
 	must(t, err)
 	for name, text := range map[string]string{
-		"comments":   "# asked by phone, see example.net\n\n" + live + " # moved to edge.example\n192.0.2.7",
-		"BOM and CR": "\ufeff" + live + "\r192.0.2.7\r",
-		"UTF-16":     utf16,
-		"one line":   live + ", 192.0.2.7\n",
-		"bullets":    "Opt-outs of May\n- " + live + "\n- 192.0.2.7\n",
-		"no header":  "Radio One;" + live + ";04.01.2027\nJ. Smith;192.0.2.7;dj@example.net\n",
-		"header":     "Name,Host,Website,Note\nOne," + live + ",edge.example,\"asked,\ntwice\"\n,,,\nTwo,192.0.2.7,,\n",
-		"title rows": "Export from edge.example;;\n;;\nid;STREAM_URL;note\n1;" + live + ";\n2;192.0.2.7;\n",
-		"tabs":       "note\thost\n\t" + live + "\nx\t192.0.2.7\n",
+		"comments":                   "# asked by phone, see example.net\n\n" + live + " # moved to edge.example\n192.0.2.7",
+		"BOM and CR":                 "\ufeff" + live + "\r192.0.2.7\r",
+		"UTF-16":                     utf16,
+		"one line":                   live + ", 192.0.2.7\n",
+		"bullets":                    "Opt-outs of May\n- " + live + "\n- 192.0.2.7\n",
+		"no header":                  "Radio One;" + live + ";04.01.2027\nJ. Smith;192.0.2.7;dj@example.net\n",
+		"header":                     "Name,Host,Website,Note\nOne," + live + ",edge.example,\"asked,\ntwice\"\n,,,\nTwo,192.0.2.7,,\n",
+		"title rows":                 "Export from edge.example;;\n;;\nid;STREAM_URL;note\n1;" + live + ";\n2;192.0.2.7;\n",
+		"joined":                     "host,note\n" + live + ",\n\ufeffHost,Note\n192.0.2.7,\n",
+		"names with #":               "#1 Hits," + live + "\n#edge.example,old\nRadio #2;192.0.2.7\n",
+		"names with #, and a header": "name,host\n#1 Hits," + live + "\n# Old,edge.example\nRadio #2,192.0.2.7\n",
+		"a cell of two lines":        "\"Radio\nOne\"," + live + "\n192.0.2.7\n",
+		"Windows-1252":               "name;host\nCaf\xe9;" + live + "\nTwo;192.0.2.7\n",
+		"tabs":                       "note\thost\n\t" + live + "\nx\t192.0.2.7\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
@@ -49,11 +54,15 @@ func TestImportReadsAListAsPeopleSaveIt(t *testing.T) {
 func TestImportNamesTheLineAtFaultAndChangesNothing(t *testing.T) {
 	f := newFixture(t)
 	for text, want := range map[string]string{
-		"example.net\nco.uk\n":                            "line 2: co.uk is a public suffix",
-		"example.net\n\nradio..example\n":                 "line 3: ",
-		"radio..example\nexample.net\n":                   "line 1: ",
-		"example.net\nedge.example asked on facebook.com": "line 2: both edge.example and facebook.com",
-		"host,note\nexample.net,\"open\nedge.example,\n":  "line 2: ",
+		"example.net\nco.uk\n":                                             "line 2: co.uk is a public suffix",
+		"example.net\n\nradio..example\n":                                  "line 3: ",
+		"radio..example\nexample.net\n":                                    "line 1: ",
+		"example.net\nedge.example asked on facebook.com":                  "line 2: both edge.example and facebook.com",
+		"host,note\nexample.net,\"open\nedge.example,\n":                   "line 2: ",
+		"name,host\nRadio,edge.example,example.net\n":                      "line 2: it has 3 cells",
+		"host;note\nexample.net;Gr\xfc\xdfe\n":                             "line 2: its text is not UTF-8",
+		"One;m\xfcnchen.example\nTwo;example.net\n":                        "line 1: its text is not UTF-8",
+		"[{\"target\": \"example.net\",\n\"note\": \"see edge.example\"}]": "this is JSON",
 		"# nothing\n":     "names no target",
 		"example.net\x00": "not text",
 		strings.Repeat("a.example\n", optout.MaxTargets+1): "split it",
@@ -63,6 +72,13 @@ func TestImportNamesTheLineAtFaultAndChangesNothing(t *testing.T) {
 		}
 	}
 	f.wantOut("")
+}
+
+func TestATargetAboveTheHeaderIsReported(t *testing.T) {
+	added, err := newFixture(t).importText("One,edge.example\nname,host\nTwo,192.0.2.7\n")
+	if want := (optout.NotTaken{Text: "edge.example", Reason: "line 1 stands above the header"}); err != nil || !slices.Contains(added.NotTaken, want) {
+		t.Errorf("%+v, %v", added, err)
+	}
 }
 
 const mailHeader = "From: DJ <dj@edge.example>\r\nTo: bot@index.example\r\nSubject: Opt-out\r\nMessage-ID: <1@edge.example>\r\nMIME-Version: 1.0\r\n"

@@ -2,12 +2,12 @@ package optout
 
 import (
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tuneping/tuneping/store/sheet"
 )
@@ -16,19 +16,17 @@ import (
 func readList(text string) (f File, err error) {
 	lines := sheet.Lines(text)
 	bare := false // a line of targets alone has been seen, so no header follows
-	for i, line := range lines {
+	for i, line := range sheet.Rows(lines) {
 		line, note := cutComment(line)
 		if !bare {
-			if table, ok := asHeader(line); ok {
-				if f, err = table.read(strings.Join(lines[i+1:], "\n"), i+1); err != nil {
-					return File{}, err
-				}
-				return f, f.nonEmpty()
+			if c, ok := asHeader(line); ok {
+				lines[i] = line
+				return c.read(sheet.TableUnder(lines, i), f.Mentions)
 			}
 		}
 		var targets, others []string
 		for _, word := range words(line) {
-			if _, ok := plausible(word); ok {
+			if isTarget(word) {
 				targets = append(targets, word)
 			} else if strings.ContainsFunc(word, sheet.IsWordy) {
 				others = append(others, word)
@@ -41,7 +39,7 @@ func readList(text string) (f File, err error) {
 			err = cmp.Or(err, at.locate(refusef(ErrBadHost,
 				"both %s and %s could be the target; put one on a line, or add a header row that names the host column", targets[0], targets[1])))
 		case len(targets) > 0 || len(others) == 0:
-		case len(f.Mentions) == 0 && (len(others) > 1 || !strings.ContainsAny(others[0], "./@")):
+		case len(f.Mentions) == 0 && (len(others) > 1 || !strings.ContainsAny(others[0], "./@")) && !slices.ContainsFunc(others, isMisencoded):
 			f.Skipped = append(f.Skipped, NotTaken{strings.TrimSpace(line), fmt.Sprintf("line %d was read as a title", i+1)})
 		default:
 			// What it means, or what is wrong with it, is for Import to say.
@@ -58,10 +56,15 @@ func readList(text string) (f File, err error) {
 	if err != nil {
 		return File{}, err
 	}
-	return f, f.nonEmpty()
+	return f, f.check()
 }
 
-func (f *File) nonEmpty() error {
+func (f *File) check() error {
+	for _, m := range f.Mentions {
+		if !f.Mail && (!utf8.ValidString(m.Text) || !utf8.ValidString(m.Note)) {
+			return m.locate(refusef(ErrBadHost, "its text is not UTF-8; save the file as UTF-8"))
+		}
+	}
 	switch {
 	case len(f.Mentions) == 0:
 		return refusef(ErrBadHost, "the file names no target; give one host, address, URL or station id a line, or a saved e-mail")
@@ -71,70 +74,73 @@ func (f *File) nonEmpty() error {
 	return nil
 }
 
+// isMisencoded spots an international host name in a file that is not UTF-8.
+func isMisencoded(word string) bool {
+	return !utf8.ValidString(word) && isTarget(strings.ToValidUTF8(word, "x"))
+}
+
+// cutComment leaves a name such as "Radio #1" alone, where the target is in a cell after it.
 func cutComment(line string) (rest, comment string) {
 	padded := " " + strings.ReplaceAll(line, "\t", " ")
 	for _, mark := range []string{" #", " // "} {
-		if i := strings.Index(padded, mark); i >= 0 {
+		i := strings.Index(padded, mark)
+		if i >= 0 && (mark != " #" || sheet.IsComment(line[i:], isTarget) || slices.ContainsFunc(words(line[:i]), isTarget)) {
 			return line[:i], strings.TrimSpace(padded[i+len(mark):])
 		}
 	}
 	return line, ""
 }
 
-// table is where a header puts the targets and the notes.
-type table struct {
-	separator sheet.Separator
-	targets   []int // the first of these cells that is not empty is the row's target
-	note      int
+// columns is where a header puts the targets and the notes.
+type columns struct {
+	targets []int // the first of these cells that is not empty is the row's target
+	note    int
 }
 
-func asHeader(line string) (table, bool) {
-	t := table{separator: sheet.SeparatorOf(line), note: -1}
-	cells, _ := t.reader(line).Read()
+func asHeader(line string) (columns, bool) {
+	c, cells := columns{note: -1}, sheet.Cells(line)
 	var ids []int
 	for i, cell := range cells {
-		if _, ok := plausible(cell); ok {
-			return t, false
+		if isTarget(cell) {
+			return c, false
 		}
 		switch sheet.Heading(cell) {
 		case "target", "targets", "host", "hosts", "hostname", "domain", "domains", "url", "urls", "streamurl", "stream",
 			"server", "address", "ip", "ipaddress", "stationid", "stationuuid", "uuid":
-			t.targets = append(t.targets, i)
+			c.targets = append(c.targets, i)
 		case "id":
 			ids = append(ids, i) // often only a row number
 		case "note", "notes", "comment", "comments", "reason":
-			t.note = i
+			c.note = i
 		}
 	}
-	if len(t.targets) == 0 && len(cells) == 1 {
-		t.targets = ids
+	if len(c.targets) == 0 && len(cells) == 1 {
+		c.targets = ids
 	}
-	return t, len(t.targets) > 0
+	return c, len(c.targets) > 0
 }
 
-func (t table) reader(text string) *csv.Reader {
-	r := t.separator.Reader(text)
-	r.Comment = '#'
-	return r
-}
-
-func (t table) read(text string, linesBefore int) (f File, err error) {
-	for r := t.reader(text); len(f.Mentions) <= MaxTargets; {
-		row, err := r.Read()
+// read reports what is named above the header, which may be a title's or a row of its own.
+func (c columns) read(table *sheet.Table, above []Mention) (f File, err error) {
+	for _, m := range above {
+		f.Skipped = append(f.Skipped, NotTaken{m.Text, fmt.Sprintf("line %d stands above the header", m.Line)})
+	}
+	table.Skip(func(line string) bool { return sheet.IsComment(line, isTarget) })
+	for len(f.Mentions) <= MaxTargets {
+		row, line, err := table.Next()
+		cell := func(i int) string { return sheet.Cell(row, i) }
+		m := Mention{Line: line, Note: cell(c.note)}
 		if errors.Is(err, io.EOF) {
 			break
-		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return File{}, Mention{Line: linesBefore + bad.StartLine}.locate(refusef(ErrBadHost, "%v; correct the quotes", bad.Err))
+		} else if err != nil {
+			return File{}, m.locate(refusef(ErrBadHost, "%v", err))
 		}
-		cell := func(i int) string { return sheet.Cell(row, i) }
-		line, _ := r.FieldPos(0)
-		m := Mention{Line: linesBefore + line, Note: cell(t.note)}
-		if i := slices.IndexFunc(t.targets, func(i int) bool { return cell(i) != "" }); i >= 0 {
-			m.Text, _ = cutComment(cell(t.targets[i]))
+		if i := slices.IndexFunc(c.targets, func(i int) bool { return cell(i) != "" }); i >= 0 {
+			m.Text, _ = cutComment(cell(c.targets[i]))
 			f.Mentions = append(f.Mentions, m)
-		} else if strings.ContainsFunc(strings.Join(row, ""), sheet.IsWordy) {
-			f.Skipped = append(f.Skipped, NotTaken{strings.Join(row, string(t.separator)), fmt.Sprintf("line %d has no target", m.Line)})
+		} else if text := strings.Join(row, " "); strings.ContainsFunc(text, sheet.IsWordy) {
+			f.Skipped = append(f.Skipped, NotTaken{strings.TrimSpace(text), fmt.Sprintf("line %d has no target", line)})
 		}
 	}
-	return f, nil
+	return f, f.check()
 }

@@ -39,7 +39,7 @@ func readMail(mail *message.Entity) (File, error) {
 	if len(f.Mentions) == 0 {
 		return File{}, refusef(ErrBadHost, "the e-mail names no host or URL; ask the sender for one, and give it to `tuneping optout add`")
 	}
-	return f, f.nonEmpty()
+	return f, f.check()
 }
 
 func mailTexts(mail *message.Entity, depth int) (texts []string, err error) {

@@ -4,6 +4,7 @@ package directory
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +57,7 @@ func (f *File) add(place int, r *record) error {
 	return nil
 }
 
-var startsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[{\]])`)
+var startsJSON = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[{\]])`)
 
 // Read reads radio-browser JSON, a playlist or a table, gzipped or not. It goes by content, not by name.
 // A file that is cut off or damaged gives an error and no stations.
@@ -86,8 +87,8 @@ func read(r io.Reader) (*File, error) {
 	}
 	f := &File{unit: "line"}
 	switch {
-	case bytes.HasPrefix(start, []byte("PK\x03\x04")), bytes.IndexByte(start, 0) >= 0:
-		return nil, errors.New("the file is not text; from a spreadsheet, save it as CSV")
+	case bytes.IndexByte(start, 0) >= 0:
+		return nil, cmp.Or(sheet.OtherFormat(string(start)), errors.New("the file is not text; from a spreadsheet, save it as CSV"))
 	case startsJSON.Match(start):
 		err = f.readJSON(in)
 	default:
@@ -110,6 +111,9 @@ func (f *File) readText(r io.Reader) error {
 	case playlist.HLS:
 		return errors.New("this is one HLS stream's playlist, not a list of stations; give its URL to `tuneping station add`")
 	case playlist.Unknown:
+		if err := sheet.OtherFormat(text); err != nil {
+			return err
+		}
 		return f.readTable(sheet.Lines(text))
 	}
 	f.Format = string(format)

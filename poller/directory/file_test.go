@@ -39,17 +39,18 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const a, b = "http://a.example/;", "https://b.example/x?a=1,2"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("name\turl\r\nCafé, One\t" + a + "\r\nTwo\t" + b)
 	for name, text := range map[string]string{
-		"JSON":         twoRecords,
-		"gzip":         zipped("\ufeff" + twoRecords),
-		"JSON lines":   strings.Replace(strings.Trim(twoRecords, "[]"), "},{", "}\n{", 1),
-		"the API":      `{"data":[{"name":"Café, One","stream_url":"` + a + `","tags":["x"]},{"name":"Two","stream_url":"` + b + `"}]}`,
-		"M3U":          "#EXTM3U\r\n#EXTINF:-1,Café, One\r\n" + a + "\r\n\r\n#EXTINF:-1,Two\r\n" + b,
-		"PLS":          "[Playlist]\nfile2=" + b + "\nTitle2=Two\nFile1=" + a + "\nTitle1=Café, One\n",
-		"CSV":          "name,url\n\"Café, One\"," + a + "\nTwo,\"" + b + "\"\n",
-		"title rows":   "My stations;;\r;;\rID;Stream URL;NAME\r1;\"" + a + "\";Café, One\r;;\rID;Stream URL;NAME\r2;" + b + ";Two\r",
-		"UTF-16":       utf16,
-		"Windows-1252": "name|url\nCaf\xe9, One|" + a + "\nTwo|" + b,
-		"no header":    "Café, One\t" + a + "\tDE\n" + b + "\tTwo\n",
+		"JSON":                  twoRecords,
+		"gzip":                  zipped("\ufeff" + twoRecords),
+		"JSON lines":            strings.Replace(strings.Trim(twoRecords, "[]"), "},{", "}\n{", 1),
+		"the API":               `{"data":[{"name":"Café, One","stream_url":"` + a + `","tags":["x"]},{"name":"Two","stream_url":"` + b + `"}]}`,
+		"M3U":                   "#EXTM3U\r\n#EXTINF:-1,Café, One\r\n" + a + "\r\n\r\n#EXTINF:-1,Two\r\n" + b,
+		"PLS":                   "[Playlist]\nfile2=" + b + "\nTitle2=Two\nFile1=" + a + "\nTitle1=Café, One\n",
+		"CSV":                   "name,url\n\"Café, One\"," + a + "\nTwo,\"" + b + "\"\n",
+		"title rows":            "My stations;;\r;;\rID;Stream URL;NAME\r1;\"" + a + "\";Café, One\r;;\rID;Stream URL;NAME\r2;" + b + ";Two\r",
+		"UTF-16":                utf16,
+		"Windows-1252":          "name|url\nCaf\xe9, One|" + a + "\nTwo|" + b,
+		"semicolons, no header": "sep=;\n\"Café,\nOne\";\"" + a + "\"\n# old;http://c.example\nTwo;" + b,
+		"no header":             "Café, One\t" + a + "\tDE\n" + b + "\tTwo\n",
 	} {
 		f, err := Read(strings.NewReader(text))
 		if want := "Café, One " + a + " | Two " + b; err != nil || summary(f) != want {
@@ -74,6 +75,21 @@ func TestEverySkippedRecordHasItsPlaceAndReason(t *testing.T) {
 	}
 }
 
+func TestNoRowIsLostInSilence(t *testing.T) {
+	for text, want := range map[string]string{
+		"Salt, Wren;http://a.example/\nRadio 94,3;http://b.example/":   "Salt, Wren http://a.example/ | Radio 94,3 http://b.example/",
+		"#1 Hits,http://a.example/\n#http://b.example/,Old":            "#1 Hits http://a.example/",
+		"name,url\n#1 Hits,http://a.example/\n# Old,http://b.example/": "#1 Hits http://a.example/",
+		"12\" FM,http://a.example/":                                    "12\" FM http://a.example/",
+		"url\nhttp://a.example/?a=1,2":                                 "a.example http://a.example/?a=1,2",
+		"http://a.example/\nname,url\nB,http://b.example/":             "B http://b.example/ | line 1: it stands above the header",
+	} {
+		if f, err := Read(strings.NewReader(text)); err != nil || summary(f) != want {
+			t.Errorf("%q: %+v, %v", text, f, err)
+		}
+	}
+}
+
 func TestABadFileIsRefusedWhole(t *testing.T) {
 	z := zipped(twoRecords)
 	for text, want := range map[string]string{
@@ -87,6 +103,8 @@ func TestABadFileIsRefusedWhole(t *testing.T) {
 		"#EXTM3U\n#EXT-X-TARGETDURATION:10\n":         "station add",
 		"PK\x03\x04":                                  "save it as CSV",
 		"name,place\nOne,Here\n":                      "lists no station",
+		"name,url\nA,http://a.example/?a=1,2":         "line 2: it has 3 cells",
+		"```json\n" + twoRecords:                      "line 2 is JSON",
 		"[]":                                          "lists no station",
 		strings.Repeat("http://a.b\n", MaxStations+1): "split it",
 	} {

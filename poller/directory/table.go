@@ -1,9 +1,9 @@
 package directory
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -51,55 +51,50 @@ func (r *record) field(heading string) *value {
 	return nil
 }
 
-// readTable reads from the header that names a URL column. Where a URL comes first, there is no header.
+// readTable reads from the header that names a URL column, or else a URL a line.
 func (f *File) readTable(lines []string) error {
-	f.Format = "CSV"
-	for i, line := range lines {
-		separator := sheet.SeparatorOf(line)
-		cells, _ := separator.Reader(line).Read()
+	header := slices.IndexFunc(lines, func(line string) bool {
+		if hasURL(line) {
+			return false
+		}
 		var probe record
-		for j, cell := range cells {
-			cells[j] = sheet.Heading(cell)
-			if field := probe.field(cells[j]); field != nil {
+		for _, heading := range sheet.Headings(line) {
+			if field := probe.field(heading); field != nil {
 				*field = "named"
 			}
 		}
-		if probe.url() != "" && !hasURL(line) {
-			return f.readRows(separator, lines[i+1:], i+1, cells)
+		return probe.url() != ""
+	})
+	if header < 0 {
+		return f.readLines(lines)
+	}
+	// Above the header a URL may be a title's, or that of a list which was joined to the table.
+	for i, line := range lines[:header] {
+		if hasURL(line) && !sheet.IsComment(line, hasURL) && len(f.Skipped) < MaxStations {
+			f.Skipped = append(f.Skipped, Skipped{f.place(i + 1), (&record{Name: value(line)}).label(), "it stands above the header"})
 		}
 	}
-	return f.readLines(lines)
+	f.Format = "CSV"
+	return f.readRows(sheet.TableUnder(lines, header))
 }
 
-func (f *File) readRows(separator sheet.Separator, lines []string, linesBefore int, headings []string) error {
-	for rows := separator.Reader(strings.Join(lines, "\n")); ; {
-		row, err := rows.Read()
-		var line int
-		switch bad, _ := errors.AsType[*csv.ParseError](err); {
-		case err == nil:
-			line, _ = rows.FieldPos(0)
-		case bad == nil:
-			return nil // the end
-		case errors.Is(err, csv.ErrBareQuote):
-			// A name such as 12" Radio is plain enough. An open quote is not: it would swallow the rows after it.
-			line = bad.StartLine
-			lenient := separator.Reader(lines[line-1])
-			lenient.LazyQuotes = true
-			row, _ = lenient.Read()
-		default:
-			return fmt.Errorf("line %d: %w; correct the quotes", linesBefore+bad.StartLine, bad.Err)
+func (f *File) readRows(table *sheet.Table) error {
+	table.Skip(func(line string) bool { return sheet.IsComment(line, hasURL) })
+	for {
+		row, line, err := table.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("line %d: %w", line, err)
 		}
 		var r record
-		repeated := true // exports that were joined have the header again
-		for i, heading := range headings {
-			cell := sheet.Cell(row, i)
-			repeated = repeated && sheet.Heading(cell) == heading
+		for i, heading := range table.Headings() {
 			if field := r.field(heading); field != nil && *field == "" {
-				*field = value(cell)
+				*field = value(sheet.Cell(row, i))
 			}
 		}
-		if !repeated && strings.ContainsFunc(strings.Join(row, ""), sheet.IsWordy) {
-			if err := f.add(linesBefore+line, &r); err != nil {
+		if strings.ContainsFunc(strings.Join(row, ""), sheet.IsWordy) {
+			if err := f.add(line, &r); err != nil {
 				return err
 			}
 		}
@@ -109,19 +104,18 @@ func (f *File) readRows(separator sheet.Separator, lines []string, linesBefore i
 // readLines reads a URL a line, with a name beside it or not.
 func (f *File) readLines(lines []string) error {
 	f.Format = "list"
-	for i, line := range lines {
+	for i, line := range sheet.Rows(lines) {
 		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "#") || !strings.ContainsFunc(line, sheet.IsWordy) || f.empty() && !hasURL(line) {
+		if sheet.IsComment(line, hasURL) || !strings.ContainsFunc(line, sheet.IsWordy) || f.empty() && !hasURL(line) {
 			continue
 		}
-		r := record{URL: value(line)}
-		cells, err := sheet.SeparatorOf(line).Reader(line).Read()
+		r, cells := record{URL: value(line)}, sheet.Cells(line)
 		if words := strings.Fields(line); len(cells) == 1 && len(words) > 1 && hasURL(line) {
 			at := slices.IndexFunc(words, hasURL)
 			cells = []string{words[at], strings.Trim(strings.Join(slices.Concat(words[:at], words[at+1:]), " "), " -:")}
 		}
 		// Commas and semicolons also stand inside URLs.
-		if at := slices.IndexFunc(cells, hasURL); err == nil && at >= 0 && !bareURL(line) {
+		if at := slices.IndexFunc(cells, hasURL); at >= 0 && !bareURL(line) {
 			r.URL, cells[at] = value(cells[at]), ""
 			if slices.ContainsFunc(cells, hasURL) {
 				return fmt.Errorf("line %d has several URLs; add a header row that calls the stream's column url", i+1)

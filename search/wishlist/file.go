@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,16 +24,19 @@ const (
 // entriesPerWish times what a list holds may be in a file, since scrobbles repeat. It bounds the work of reading one.
 const entriesPerWish = 20
 
+var startsJSON, startsPLS = regexp.MustCompile(`^\{\s*["}]`), regexp.MustCompile(`^(?i)\[playlist\]`)
+
 func tooManyEntries(most int) error {
 	return fmt.Errorf("it has more than %s entries", humanize.Comma(int64(most)))
 }
 
 func artistColumn(headings []string) int {
-	return sheet.Column(headings, "artistnames", "artistname", "artist", "artists", "trackartist", "artistcredit", "performer", "interpret")
+	return sheet.Column(headings, "artistnames", "artistname", "artist", "artists", "trackartist", "artistcredit", "performer",
+		"interpret", "künstler", "artiste", "artista", "artiest")
 }
 
 func titleColumn(headings []string) int {
-	return sheet.Column(headings, "trackname", "tracktitle", "songname", "songtitle", "track", "song", "title", "titel", "name")
+	return sheet.Column(headings, "trackname", "tracktitle", "songname", "songtitle", "track", "song", "title", "titel", "titre", "título", "titolo", "name")
 }
 
 // countColumn marks a chart, such as one's top artists.
@@ -46,11 +50,15 @@ func readFile(content []byte, mostLines int, add func(NewWish) error) error {
 	if err != nil {
 		return err
 	}
-	switch text := bytes.TrimSpace(content); {
-	case bytes.IndexByte(text, 0) >= 0 || bytes.HasPrefix(text, []byte("PK\x03\x04")):
-		return errors.New("this is not text; save it as CSV")
-	case bytes.HasPrefix(text, []byte("{")) || bytes.HasPrefix(text, []byte("[")) && json.Valid(text):
+	switch text, other := bytes.TrimSpace(content), sheet.OtherFormat(string(content)); {
+	case startsJSON.Match(text) || bytes.HasPrefix(text, []byte("[")) && json.Valid(text):
 		return readExport(text, add)
+	case other != nil:
+		return other
+	case bytes.IndexByte(text, 0) >= 0:
+		return errors.New("this is not text; save it as CSV")
+	case startsPLS.Match(text):
+		return errors.New("this is a PLS playlist; save it as M3U")
 	case max(bytes.Count(text, []byte("\n")), bytes.Count(text, []byte("\r"))) >= mostLines:
 		return tooManyEntries(mostLines)
 	}
@@ -110,15 +118,19 @@ func readTable(t *sheet.Table, add func(NewWish) error) error {
 		return errors.New("its header has no title column; name one Title, or keep only the artists")
 	}
 	text, countries, stations := t.Column("wish"), t.Column("onlycountries"), t.Column("onlystations")
+	// Spotify's exporters join artists with a semicolon, or with a comma and escape one that is in a name.
+	credit := strings.NewReplacer(`\,`, ",", ";", ", ")
+	if text >= 0 { // our own export
+		credit = strings.NewReplacer()
+	}
 	for {
 		row, line, err := t.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		cell := func(i int) string { return sheet.FromText(sheet.Cell(row, i)) }
-		// Spotify's exporters join artists with a semicolon, or with a comma and escape one that is in a name.
 		n := NewWish{
-			Artist: strings.NewReplacer(`\,`, ",", ";", ", ").Replace(cell(artist)), Title: cell(title), Text: cell(text),
+			Artist: credit.Replace(cell(artist)), Title: cell(title), Text: cell(text),
 			Countries: strings.Fields(cell(countries)), Stations: strings.Fields(cell(stations)),
 		}
 		switch {

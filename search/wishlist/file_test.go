@@ -50,6 +50,9 @@ func TestEveryKindOfFileGivesTheSameWishes(t *testing.T) {
 		"Brüme,An Album,Café Vide,31 Jan 2021 12:34\n\"Salt, Wren & Tern\",,Kiln,30 Jan 2021 09:00\n",
 		"sep=;\nMy scrobbles;;;\nJanuary\nBrüme;An Album;Café Vide;31 Jan 2021 12:34;\nSalt, Wren & Tern;;Kiln;30 Jan 2021 09:00;\n",
 		"Brüme,An Album,Café Vide,\n\"Salt, Wren & Tern\",,Kiln,30 Jan 2021 09:00\n",
+		"sep=;\nMy songs;\n;\nBrüme;Café Vide\nSalt, Wren & Tern;Kiln", "```\nBrüme,Café Vide\n\"Salt,\nWren & Tern\",Kiln\n```",
+		"| Künstler | Titel |\n|---|---|\n| Brüme | Café Vide |\n| Salt, Wren & Tern | Kiln |",
+		"Name\tArtist\tAlbum\rCafé Vide\tBrüme\t12\" Mixes\rKiln\tSalt, Wren & Tern\t\"A\nB\"",
 		"M/Brüme/An Album/1-03 Café Vide.m4a\nM/Salt, Wren & Tern/B/12 Kiln.m4a",
 		"#EXTM3U\n#EXTINF:201 album=\"A, B\",Brüme - Café Vide\na.mp3\n#EXTINF:9,Salt, Wren & Tern - Kiln\nb.mp3",
 	} {
@@ -73,8 +76,11 @@ func TestAFaultyFileAddsNothing(t *testing.T) {
 		strings.Repeat("a\n", 20*wishlist.MaxWishes+1):                "more than 20,000 entries",
 		`{"wishes":[` + strings.Repeat(`{"text":"a"},`, 20*wishlist.MaxWishes) + `{"text":"a"}]}`: "more than 20,000 entries",
 		"PK\x03\x04": "not text",
-		"\n\n":       "no song in it",
-		`{"wishes":[{"text":"A - B"},{"text":"C - `: "not a whole export",
+		"// mine\n{\n\"wishes\": [\n{\"text\": \"A\"}]}": "line 2 is JSON",
+		"[playlist]\nFile1=a.mp3":                        "save it as M3U",
+		"<?xml version=\"1.0\"?>\n<plist>":               "XML",
+		"\n\n":                                           "no song in it",
+		`{"wishes":[{"text":"A - B"},{"text":"C - `:      "not a whole export",
 	} {
 		if got, err := w.imported(file); !strings.Contains(fmt.Sprint(err), want) || len(got.Wishes) > 0 {
 			t.Errorf("%.80q gave %d wishes and %v, want %s", file, len(got.Wishes), err, want)
@@ -114,6 +120,9 @@ func TestNamesAreNotTakenApart(t *testing.T) {
 	w := newWorld(t)
 	for file, want := range map[string]string{
 		"Earth, Wind & Fire\nTyler, The Creator":                "Earth, Wind & Fire|Tyler, The Creator",
+		"Artist\nEarth, Wind & Fire\nOska":                      "Earth, Wind & Fire|Oska",
+		"10,000 Wrens\nEarth, Wind & Fire":                      "10,000 Wrens|Earth, Wind & Fire",
+		"wish,artist,title\nA; B,A; B,":                         "A; B",
 		"name,playcount\nOska,120\nWren,80":                     "Oska|Wren",
 		"Rank,Artist,Plays\n1,Oska,120\n2,Wren,80":              "Oska|Wren",
 		"Music/Old/99 Kilns.mp3\nMusic/Old/50 Wrens - Tide.mp3": "50 Wrens - Tide|99 Kilns",

@@ -16,7 +16,7 @@ func FuzzWishFile(f *testing.F) {
 	f.Add("Mine;\nArtist Name(s);Track Name;only_countries\n\"A;B\\, C\";D - Live;de FR\n")
 	f.Add("A,Album,B,31 Jan 2021 12:34\n")
 	f.Add(`{"data":{"wishes":[{"text":"A - B"},{"artist":"+A","countries":["DE"]}]}}`)
-	s := Open(Config{Repair: func(text string) string { return title.Repair(text, title.Station{}) }})
+	s := Open(Config{Repair: title.OneLine}) // Repair guesses, and may guess again at its own result
 	read := func(content string) (l List, err error) {
 		err = readFile([]byte(content), 1000, func(n NewWish) error {
 			n.Stations = nil // there is no store to find them in

@@ -17,6 +17,7 @@ const (
 
 var (
 	numbering = regexp.MustCompile(`^(?:\d{1,4}[.)]\s+|[-*•]\s+)`)
+	emptyRow  = regexp.MustCompile(`^[,;\t]+$`)
 	// scrobbleTime has a date before the clock, unlike the length of a song.
 	scrobbleTime = regexp.MustCompile(`\d[ T,]+\d\d?:\d\d`)
 )
@@ -32,12 +33,26 @@ func (l textLine) isScrobble() bool {
 	return len(l.cells) == scrobbleCells && scrobbleTime.MatchString(l.cells[scrobbleWhen])
 }
 
+// isPair leaves out a comma and a space, which are as likely in one name. The line matches as it is either way.
+func (l textLine) isPair() bool {
+	return len(l.cells) == 2 && !strings.HasPrefix(l.text, l.cells[0]+", ")
+}
+
+// withoutTitle drops a first row of one cell that an empty row of the spreadsheet sets apart from the table.
+func withoutTitle(filled []textLine, lines []string) []textLine {
+	if len(filled) > 1 && len(filled[0].cells) == 1 && len(filled[1].cells) > 1 && !dash.MatchString(filled[0].text) &&
+		emptyRow.MatchString(lines[filled[0].number]) {
+		return filled[1:]
+	}
+	return filled
+}
+
 func filledLines(lines []string) (filled []textLine) {
-	for i, line := range lines {
+	for i, line := range sheet.Rows(lines) {
 		if strings.Trim(line, " \t,;") == "" || strings.HasPrefix(line, "# ") {
 			continue
 		}
-		cells, _ := sheet.SeparatorOf(line).Reader(line).Read()
+		cells := sheet.Cells(line)
 		for len(cells) > 0 && sheet.Cell(cells, len(cells)-1) == "" {
 			cells = cells[:len(cells)-1]
 		}
@@ -48,7 +63,7 @@ func filledLines(lines []string) (filled []textLine) {
 
 // readLines takes a line for a wish, unless the lines are a table without a header.
 func readLines(lines []string, add func(NewWish) error) error {
-	filled, scrobbles, wide, columns := filledLines(lines), 0, 0, map[int]int{}
+	filled, scrobbles, wide, pairs, columns := withoutTitle(filledLines(lines), lines), 0, 0, 0, map[int]int{}
 	for _, l := range filled {
 		if l.isScrobble() {
 			scrobbles++
@@ -57,7 +72,9 @@ func readLines(lines []string, add func(NewWish) error) error {
 			wide++
 		}
 		if !dash.MatchString(l.text) {
-			columns[len(l.cells)]++
+			if columns[len(l.cells)]++; l.isPair() {
+				pairs++
+			}
 		}
 	}
 	if scrobbles > 0 && 2*scrobbles >= wide {
@@ -70,8 +87,7 @@ func readLines(lines []string, add func(NewWish) error) error {
 			return atLine(l.number, errors.New("this is a table, but no header row names an artist and a title column"))
 		case cells == 1:
 			text = l.cells[0]
-		// A comma and a space are as likely in one name, and the line matches as it is either way.
-		case cells == 2 && !strings.HasPrefix(text, l.cells[0]+", ") && (strings.Contains(text, "\t") || columns[2] == len(filled) && len(filled) > 1):
+		case l.isPair() && (strings.Contains(text, "\t") || pairs > 1 && 2*pairs > len(filled)):
 			text = strings.Trim(sheet.Cell(l.cells, 0)+" - "+sheet.Cell(l.cells, 1), " -")
 		}
 		if err := add(NewWish{Text: numbering.ReplaceAllString(strings.TrimSpace(text), "")}); err != nil {

@@ -43,7 +43,7 @@ func openCSV(text io.Reader) (rows, error) {
 	return func() (cells, place, error) {
 		row, line, err := t.Next()
 		if err == nil && len(row) <= max(station, observed, title) {
-			err = errors.New("it has fewer cells than the header; is the file cut short?")
+			err = errors.New("it has fewer cells than the header, as in a file that is cut short")
 		}
 		text := func(i int) string { return sheet.FromText(sheet.Cell(row, i)) }
 		return cells{text(station), text(observed), text(confirmed), text(title), text(base64), text(class)}, place{"line", line}, err
@@ -90,15 +90,18 @@ func (o *object) cells(decoding error) (cells, error) {
 }
 
 func openJSONLines(text io.Reader) (rows, error) {
-	lines, at := bufio.NewScanner(text), place{unit: "line"}
+	lines, at := bufio.NewScanner(sheet.UnixLines(text)), place{unit: "line"}
 	lines.Buffer(nil, sheet.MaxRow)
 	return func() (cells, place, error) {
 		for at.n++; lines.Scan(); at.n++ {
 			if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
 				var o object
 				row, err := o.cells(json.Unmarshal(line, &o))
-				return row, at, err
+				return row, at, cmp.Or(lines.Err(), err)
 			}
+		}
+		if errors.Is(lines.Err(), bufio.ErrTooLong) {
+			return cells{}, at, fmt.Errorf("it is longer than %d KB", sheet.MaxRow>>10)
 		}
 		return cells{}, at, cmp.Or(lines.Err(), io.EOF)
 	}, nil
@@ -112,7 +115,7 @@ func openJSONArray(text io.Reader) (rows, error) {
 		at.n, limited.N = at.n+1, sheet.MaxRow
 		if !decoder.More() {
 			if _, err := decoder.Token(); err != nil {
-				return cells{}, at, errors.New("the array is not closed; is the file cut short?")
+				return cells{}, at, errors.New("the array is not closed, as in a file that is cut short")
 			}
 			if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 				return cells{}, at, errors.New("there is more after the array")

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -22,6 +23,9 @@ const (
 	// clockSlack allows for the clock of the machine that wrote the file.
 	clockSlack = 5 * time.Minute
 )
+
+// A title row may begin with a bracket too.
+var startsObject, startsArray = regexp.MustCompile(`^\{\s*["}]`), regexp.MustCompile(`^\[\s*[{\]]`)
 
 // Play is one row.
 type Play struct {
@@ -60,30 +64,7 @@ func Check(source io.ReadSeeker) (*File, error) {
 
 // Each visits the rows until visit returns false.
 func (f *File) Each(visit func(Play) bool) error {
-	if _, err := f.source.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	in := bufio.NewReader(f.source)
-	if magic, _ := in.Peek(2); string(magic) == "\x1f\x8b" {
-		unzipped, err := gzip.NewReader(in)
-		if err != nil {
-			return fmt.Errorf("its compression is damaged: %w", err)
-		}
-		in = bufio.NewReader(unzipped)
-	}
-	text, open := bufio.NewReader(sheet.Text(in)), openCSV
-	start, _ := text.Peek(text.Size())
-	switch start = bytes.TrimSpace(start); {
-	case len(start) == 0:
-		return nil
-	case start[0] == '{':
-		open = openJSONLines
-	case start[0] == '[':
-		open = openJSONArray
-	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		return errors.New("this is a workbook or a zip file; save the sheet as CSV")
-	}
-	next, err := open(text)
+	next, err := f.open()
 	for err == nil {
 		var p Play
 		row, where, fault := next()
@@ -101,6 +82,48 @@ func (f *File) Each(visit func(Play) bool) error {
 	}
 	return err
 }
+
+// open goes by the content, from its start.
+func (f *File) open() (rows, error) {
+	if _, err := f.source.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	in := bufio.NewReader(f.source)
+	if magic, _ := in.Peek(2); string(magic) == "\x1f\x8b" {
+		unzipped, err := gzip.NewReader(in)
+		if err != nil {
+			return nil, damaged(err)
+		}
+		in = bufio.NewReader(zipped{unzipped})
+	}
+	text := bufio.NewReader(sheet.Text(in))
+	start, err := text.Peek(text.Size())
+	switch first := bytes.TrimSpace(start); {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case err != nil && len(first) == 0, startsObject.Match(first): // an export of no plays is empty
+		return openJSONLines(text)
+	case startsArray.Match(first):
+		return openJSONArray(text)
+	}
+	if err := sheet.OtherFormat(string(start)); err != nil {
+		return nil, err
+	}
+	return openCSV(text)
+}
+
+// zipped says what a fault of the compression means.
+type zipped struct{ io.Reader }
+
+func (z zipped) Read(p []byte) (int, error) {
+	n, err := z.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = damaged(err)
+	}
+	return n, err
+}
+
+func damaged(err error) error { return fmt.Errorf("its compression is damaged or cut short: %w", err) }
 
 func (f *File) play(c cells) (p Play, err error) {
 	p = Play{StationID: strings.TrimSpace(c.station), Raw: c.title, Ad: strings.EqualFold(strings.TrimSpace(c.classification), "ad")}

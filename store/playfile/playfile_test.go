@@ -42,6 +42,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	_ = w.Close()
 	files := []string{
 		clean, utf16, zipped.String(), "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
+		strings.Repeat(" ", 5000) + "\n" + clean, "[Export]\n" + clean, "```csv\n" + clean + "```\n",
 		"sep=;\nMy plays;;\n\nRaw Title;STATION ID;Observed at;\nBrüme, Oska - Kiln;a;01.03.2024 18:30;\n;;;\n+44 - Home;b;14.03.24 08:05:00;",
 		strings.Replace(clean, "\nb", "\n"+header+"b", 1),
 		`{"station_id":"a","observed_at":1709317800,"raw_title":"Brüme, Oska - Kiln"}` + "\r\n\r\n" +
@@ -72,7 +73,7 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		header + "a,13/02/2024 10:00,A\na,02/13/2024 10:00,B":          "line 3: observed_at \"02/13/2024 10:00\" has its day and month in another order",
 		header + good + "a,2024-03-01T18:31:00Z,Earth, Wind - B":       "line 3: it has 4 cells",
 		header + "a,2024-03-01T18:31:00Z,\"A - B\n" + good:             "line 2: its quotation marks",
-		header + "a,\"" + strings.Repeat(good, 50_000):                 "is a quotation mark not closed?",
+		header + "a,\"" + strings.Repeat(good, 50_000):                 "line 2: the row is longer than 256 KB",
 		header + good + "a,2024-03-0":                                  "line 3: it has fewer cells",
 		header + ",2024-03-01T18:31:00Z,A":                             "station_id is empty",
 		header + "a,2024-03-01T18:31:00Z," + strings.Repeat("x", 9000): "longer than 8192 bytes",
@@ -80,7 +81,9 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		good:                                                           "no header row",
 		`{"station_id":"a","observed_at":"2024-03-01T18:30:00Z"}`:      "line 1: it has no raw_title",
 		`[{"station_id":"a","observed_at":1709317800,"raw_title":""}`:  "cut short",
-		"PK\x03\x04": "save the sheet as CSV",
+		"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff":                     "its compression is damaged or cut short",
+		"// mine\n{\"station_id\":\"a\"}":                              "line 2 is JSON",
+		"PK\x03\x04":                                                   "save it as CSV",
 	} {
 		if got := read(file); !strings.Contains(got, want) {
 			t.Errorf("%.80q gave %.200s, want %s", file, got, want)

@@ -10,7 +10,7 @@ import (
 func AsText(cell string) string {
 	var out []byte
 	done := 0
-	for at := range formulaStarts(cell, false) {
+	for at := range formulaStarts(cell) {
 		out, done = append(append(out, cell[done:at]...), '\''), at
 	}
 	if out == nil {
@@ -23,7 +23,7 @@ func AsText(cell string) string {
 func FromText(cell string) string {
 	var out []byte
 	done := 0
-	for at := range formulaStarts(cell, true) {
+	for at := range formulaStarts(cell) {
 		if at > 0 && cell[at-1] == '\'' {
 			out, done = append(out, cell[done:at-1]...), at
 		}
@@ -31,8 +31,8 @@ func FromText(cell string) string {
 	return string(out) + cell[done:]
 }
 
-// formulaStarts yields where a formula would begin. With guarded, it looks past an apostrophe.
-func formulaStarts(cell string, guarded bool) func(yield func(int) bool) {
+// formulaStarts yields where a formula would begin. It looks past apostrophes, so that a text's own get one more and come back.
+func formulaStarts(cell string) func(yield func(int) bool) {
 	return func(yield func(int) bool) {
 		atStart := true
 		for i, r := range cell {
@@ -40,7 +40,7 @@ func formulaStarts(cell string, guarded bool) func(yield func(int) bool) {
 				return
 			}
 			atStart = r == ';' || r == '\t' || r == '\r' || r == '\n' ||
-				atStart && (r == '"' || guarded && r == '\'' || unicode.IsSpace(r) || !unicode.IsGraphic(r))
+				atStart && (r == '"' || r == '\'' || unicode.IsSpace(r) || !unicode.IsGraphic(r))
 		}
 	}
 }

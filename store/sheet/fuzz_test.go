@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/tuneping/tuneping/internal/fuzztest"
 )
@@ -31,6 +32,11 @@ func FuzzSheet(f *testing.F) {
 	f.Add("=1; \"+2\t'-3\n\u200b＠4")
 	f.Fuzz(func(t *testing.T, text string) {
 		fuzztest.Frugal(t, len(text), func() { _, _ = rowsUnderKey(text) })
+		lines := Lines(text)
+		unix, err := io.ReadAll(UnixLines(iotest.OneByteReader(strings.NewReader(text))))
+		if err != nil || string(unix) != strings.Join(lines, "\n") || len(Rows(lines)) != len(lines) {
+			t.Fatalf("the lines are %q, the stream is %q, and the rows are %q", lines, unix, Rows(lines))
+		}
 
 		guarded := AsText(text)
 		for _, piece := range strings.FieldsFunc(guarded, func(r rune) bool { return strings.ContainsRune(";\t\r\n", r) }) {
@@ -38,8 +44,7 @@ func FuzzSheet(f *testing.F) {
 				t.Fatalf("%q holds the formula %q", guarded, piece)
 			}
 		}
-		// Text that looks guarded already is the one kind that cannot come back.
-		if back := FromText(guarded); back != text && FromText(text) == text {
+		if back := FromText(guarded); back != text {
 			t.Fatalf("%q comes back as %q", guarded, back)
 		}
 
@@ -51,7 +56,7 @@ func FuzzSheet(f *testing.F) {
 				t.Fatal(err)
 			}
 			rows, err := rowsUnderKey(file.String())
-			if want := strings.ReplaceAll(text, "\r\n", "\n"); len(text) < MaxRow/4 && (err != nil || len(rows) != 1 || rows[0][1] != want) {
+			if want := strings.Join(Lines(text), "\n"); len(text) < MaxRow/4 && (err != nil || len(rows) != 1 || rows[0][1] != want) {
 				t.Fatalf("%q gave %q, %v", file.String(), rows, err)
 			}
 		}

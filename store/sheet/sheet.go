@@ -2,7 +2,6 @@
 package sheet
 
 import (
-	"encoding/csv"
 	"io"
 	"strings"
 	"unicode"
@@ -14,37 +13,6 @@ import (
 // Text decodes a file by its byte-order mark, and leaves one without a mark as it is.
 func Text(r io.Reader) io.Reader {
 	return transform.NewReader(r, textunicode.BOMOverride(transform.Nop))
-}
-
-// Lines splits text at LF, CRLF and CR.
-func Lines(text string) []string {
-	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
-}
-
-// Separator is what parts the cells of a row.
-type Separator rune
-
-// SeparatorOf picks the separator that a row has most of. A tab wins outright, since cells hold none.
-func SeparatorOf(line string) Separator {
-	if strings.Contains(strings.TrimSpace(line), "\t") {
-		return '\t'
-	}
-	best := ','
-	for _, candidate := range ";\t|" {
-		if strings.Count(line, string(candidate)) > strings.Count(line, string(best)) {
-			best = candidate
-		}
-	}
-	return Separator(best)
-}
-
-// Reader reads rows of any length.
-func (s Separator) Reader(text string) *csv.Reader { return s.reader(strings.NewReader(text)) }
-
-func (s Separator) reader(text io.Reader) *csv.Reader {
-	r := csv.NewReader(text)
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = rune(s), -1, s != '\t'
-	return r
 }
 
 // Heading is a header cell without case, spaces and punctuation: "Stream URL" and "stream_url" are "streamurl".

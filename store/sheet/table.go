@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -25,72 +24,84 @@ var ErrNoHeader = errors.New("no header row")
 type Table struct {
 	headings []string
 	reader   *csv.Reader
-	source   *rationed
-	skipped  int // the lines up to the header
+	source   *rowSource
 }
 
-// rationed fails where one row takes too much, as the rest of a file does after a stray quotation mark.
-type rationed struct {
-	io.Reader
-	left int
+// rowSource gives a line at a time, so that it knows the text and the place of the row being read.
+type rowSource struct {
+	in          *bufio.Reader
+	skips       func(line string) bool
+	row         []byte
+	given       int // of row
+	line, first int
 }
 
-func (r *rationed) Read(p []byte) (int, error) {
-	if r.left <= 0 {
-		return 0, fmt.Errorf("the row is longer than %d KB; is a quotation mark not closed?", MaxRow>>10)
+func (s *rowSource) Read(p []byte) (int, error) {
+	for s.given == len(s.row) {
+		line, err := s.in.ReadSlice('\n')
+		if s.line++; len(s.row) == 0 {
+			s.first = s.line
+		}
+		switch {
+		case len(s.row)+len(line) >= MaxRow:
+			return 0, fmt.Errorf("the row is longer than %d KB; a quotation mark may not be closed", MaxRow>>10)
+		case err != nil && (len(line) == 0 || !errors.Is(err, io.EOF)):
+			return 0, err
+		case len(s.row) > 0 || line[0] != '\n' && !s.skips(string(line)):
+			s.row = append(s.row, line...)
+		}
 	}
-	n, err := r.Reader.Read(p)
-	r.left -= n
-	return n, err
+	n := copy(p, s.row[s.given:])
+	s.given += n
+	return n, nil
 }
 
 // OpenTable finds the first row of text whose headings isHeader accepts.
 func OpenTable(text io.Reader, isHeader func(headings []string) bool) (*Table, error) {
-	in := bufio.NewReaderSize(text, MaxRow)
-	start, err := in.Peek(MaxRow)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if !bytes.Contains(start, []byte("\n")) {
-		in = bufio.NewReaderSize(macLines{in}, MaxRow)
-	}
-	for t := (&Table{}); t.skipped < maxPreamble; {
+	in := bufio.NewReaderSize(UnixLines(text), MaxRow)
+	for number := 1; number <= maxPreamble; number++ {
 		line, err := in.ReadSlice('\n')
-		t.skipped++
-		separator := SeparatorOf(string(line))
-		cells, _ := separator.Reader(string(line)).Read()
-		t.headings = headings(cells)
-		if isHeader(t.headings) {
-			t.source = &rationed{Reader: in}
-			t.reader = separator.reader(t.source)
-			t.reader.ReuseRecord = true
-			return t, nil
-		}
-		if err != nil {
-			break
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			return nil, ErrNoHeader
+		case err != nil && !errors.Is(err, io.EOF):
+			return nil, err
+		case isHeader(Headings(string(line))):
+			return newTable(string(line), number, in), nil
 		}
 	}
 	return nil, ErrNoHeader
 }
+
+// TableUnder is the table whose header is lines[header].
+func TableUnder(lines []string, header int) *Table {
+	return newTable(lines[header], header+1, bufio.NewReaderSize(strings.NewReader(strings.Join(lines[header+1:], "\n")), MaxRow))
+}
+
+func newTable(header string, line int, rest *bufio.Reader) *Table {
+	t := &Table{headings: Headings(header), source: &rowSource{in: rest, skips: isDecoration, line: line}}
+	separator := SeparatorOf(header)
+	if len(t.headings) == 1 { // a spreadsheet quotes only its own separator, and this file does not show which that is
+		separator = none
+	}
+	t.reader = separator.reader(t.source)
+	t.reader.ReuseRecord = true
+	return t
+}
+
+// Skip makes the table pass over comments.
+func (t *Table) Skip(isComment func(line string) bool) {
+	t.source.skips = func(line string) bool { return isDecoration(line) || isComment(line) }
+}
+
+// Headings are the cells of a line, as by Heading.
+func Headings(line string) []string { return headings(Cells(line)) }
 
 func headings(cells []string) (list []string) {
 	for _, cell := range cells {
 		list = append(list, Heading(cell))
 	}
 	return list
-}
-
-// macLines reads lines that end in CR alone.
-type macLines struct{ io.Reader }
-
-func (m macLines) Read(p []byte) (int, error) {
-	n, err := m.Reader.Read(p)
-	for i, c := range p[:n] {
-		if c == '\r' {
-			p[i] = '\n'
-		}
-	}
-	return n, err
 }
 
 // Headings are the cells of the header, as by Heading.
@@ -112,22 +123,31 @@ func Column(have []string, wanted ...string) int {
 // Next returns a row that the call after it overwrites, and its line. At the end the error is io.EOF.
 func (t *Table) Next() (row []string, line int, err error) {
 	for {
-		t.source.left = MaxRow
-		row, err = t.reader.Read()
-		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, t.skipped + fault.StartLine, fmt.Errorf("its quotation marks do not pair up (%w)", fault.Err)
-		} else if len(row) > 0 {
-			line, _ = t.reader.FieldPos(0)
-		}
+		row, err = t.read()
 		filled := func(cell string) bool { return strings.TrimSpace(cell) != "" }
-		switch line += t.skipped; {
+		switch line = t.source.first; {
 		case err != nil:
 			return nil, line, err
 		case len(row) > len(t.headings) && slices.ContainsFunc(row[len(t.headings):], filled):
 			return nil, line, fmt.Errorf("it has %d cells and the header %d; a cell with %q in it needs quotation marks", len(row), len(t.headings), t.reader.Comma)
 		case !slices.ContainsFunc(row, filled):
-		case len(row[0]) > 2*len(t.headings[0])+4 || !slices.Equal(headings(row), t.headings):
+		case len(row[0]) > 2*len(t.headings[0])+8 || !slices.Equal(headings(row), t.headings):
 			return row, line, nil
 		}
 	}
+}
+
+func (t *Table) read() ([]string, error) {
+	t.source.row, t.source.given = t.source.row[:0], 0
+	row, err := t.reader.Read()
+	if errors.Is(err, csv.ErrBareQuote) {
+		// A cell such as 12" Mix is plain enough. An open quote is not: it would swallow the rows after it.
+		if row = Separator(t.reader.Comma).cells(string(t.source.row)); !strings.HasSuffix(row[len(row)-1], "\n") {
+			return row, nil
+		}
+	}
+	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+		return nil, fmt.Errorf("its quotation marks do not pair up (%w)", fault.Err)
+	}
+	return row, err
 }
