@@ -22,6 +22,10 @@ func Identify(artist, name string) Song {
 	for _, more := range named {
 		guests = addGuests(guests, more)
 	}
+	if guests != "" {
+		shorter, _ := cutCredit(lead + " ") // a "feat" left hanging would stand twice
+		lead = strings.TrimSpace(shorter)
+	}
 	lead = articleFirst(withoutGuests(articleFirst(lead), guests))
 	song := Song{Artist: lead, Name: name, Lead: lead, ArtistKey: artistKey(lead), NameKey: nameKey(name)}
 	if guests != "" && lead != "" {

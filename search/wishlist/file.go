@@ -52,7 +52,7 @@ func readFile(content []byte, mostLines int, add func(NewWish) error) error {
 	}
 	switch text, other := bytes.TrimSpace(content), sheet.OtherFormat(string(content)); {
 	case startsJSON.Match(text) || bytes.HasPrefix(text, []byte("[")) && json.Valid(text):
-		return readExport(text, add)
+		return readExport(content, add)
 	case other != nil:
 		return other
 	case bytes.IndexByte(text, 0) >= 0:
@@ -92,7 +92,10 @@ func readExport(text []byte, add func(NewWish) error) error {
 		Data   struct{ Wishes json.RawMessage }
 	}
 	notWhole := errors.New("this is not a whole export of a wishlist in JSON")
-	if json.Unmarshal(text, &export) != nil {
+	err := json.Unmarshal(text, &export)
+	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return atLine(len(sheet.Lines(string(text[:fault.Offset]))), fmt.Errorf("%w: %w", notWhole, fault))
+	} else if err != nil {
 		return notWhole
 	}
 	wishes := json.NewDecoder(bytes.NewReader(append(export.Wishes, export.Data.Wishes...)))
@@ -101,8 +104,8 @@ func readExport(text []byte, add func(NewWish) error) error {
 	}
 	for n := 1; wishes.More(); n++ {
 		var w Wish
-		if wishes.Decode(&w) != nil {
-			return notWhole
+		if err := wishes.Decode(&w); err != nil {
+			return fmt.Errorf("wish %d: %w: %w", n, notWhole, err)
 		}
 		if err := add(NewWish{Text: w.Text, Artist: w.Artist, Title: w.Title, Countries: w.Countries, Stations: w.Stations}); err != nil {
 			return fmt.Errorf("wish %d: %w", n, err)

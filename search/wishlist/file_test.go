@@ -77,6 +77,7 @@ func TestAFaultyFileAddsNothing(t *testing.T) {
 		`{"wishes":[` + strings.Repeat(`{"text":"a"},`, 20*wishlist.MaxWishes) + `{"text":"a"}]}`: "more than 20,000 entries",
 		"PK\x03\x04": "not text",
 		"// mine\n{\n\"wishes\": [\n{\"text\": \"A\"}]}": "line 2 is JSON",
+		"{\"wishes\": [\n{\"text\": \"A\"},]}":           "line 2: this is not a whole export",
 		"[playlist]\nFile1=a.mp3":                        "save it as M3U",
 		"<?xml version=\"1.0\"?>\n<plist>":               "XML",
 		"\n\n":                                           "no song in it",
