@@ -97,13 +97,20 @@ func isTarget(cell string) bool {
 // words splits a line at spaces and separators, but leaves a URL's query and SHOUTcast's "/;" whole.
 func words(line string) (list []string) {
 	const separators = `,;|"<>，、`
+	until := func(text, stops string) int {
+		if i := strings.IndexAny(text, stops); i >= 0 {
+			return i
+		}
+		return len(text)
+	}
 	for field := range strings.FieldsSeq(line) {
+		lastURL := len(field) - strings.LastIndex(field, "://") // from the end, which stays where it is
 		for field != "" {
-			end := strings.IndexAny(field+",", separators)
+			end := until(field, separators)
 			word, rest := field[:end], field[end:]
 			inQuery := strings.Contains(word, "/") && strings.Contains(word, "?")
-			if (inQuery || strings.HasSuffix(word, "/") && strings.HasPrefix(rest, ";")) && !strings.Contains(rest, "://") {
-				end = strings.IndexAny(field+`"`, `"<>`)
+			if (inQuery || strings.HasSuffix(word, "/") && strings.HasPrefix(rest, ";")) && lastURL > len(rest) {
+				end = until(field, `"<>`)
 			}
 			if end > 0 {
 				list = append(list, field[:end])

@@ -60,6 +60,14 @@ func transportStream(tag []byte) (data []byte) {
 	return data
 }
 
+func TestATagWithinATagIsNotRead(t *testing.T) {
+	inner := id3Tag(4, []byte("TIT2\x03Inner"))
+	segment := slices.Concat(id3Tag(4, append([]byte("PRIV"), inner...)), id3Tag(4, []byte("TIT2\x03Next")))
+	if got, err := ReadSegment(strings.NewReader(string(segment))); err != nil || got.Raw != "Next" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestAnyID3TitleIsFoundInAnySegment(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 300 {

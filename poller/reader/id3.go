@@ -30,6 +30,7 @@ func findID3(data []byte, ended bool) string {
 		if title != "" && (artist != "" || size <= len(frames) || ended) {
 			return joinTitle(artist, title)
 		}
+		data = frames[min(size, len(frames)):] // looking for tags within tags would take seconds
 	}
 }
 

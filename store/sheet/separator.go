@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode"
 )
 
 // Separator is what parts the cells of a row.
@@ -21,6 +22,7 @@ const (
 func SeparatorOf(line string) Separator {
 	var sure, all [len(separators)]int
 	quoted, atStart := false, true
+	first, last := strings.IndexFunc(line, isInk), strings.LastIndexFunc(line, isInk)
 	for i := range len(line) {
 		c := line[i]
 		kind := strings.IndexByte(separators, c)
@@ -34,7 +36,7 @@ func SeparatorOf(line string) Separator {
 			if all[kind]++; !readsAsText(line[:i], c, line[i+1:]) {
 				sure[kind]++
 			}
-			if atStart = true; c == '\t' && strings.TrimSpace(line[:i]) != "" && strings.TrimSpace(line[i:]) != "" {
+			if atStart = true; c == '\t' && first < i && i < last {
 				return '\t'
 			}
 		}
@@ -55,6 +57,8 @@ func readsAsText(before string, sign byte, after string) bool {
 	last, next := before[len(before)-1], after[0]
 	return next == ' ' && !strings.HasPrefix(after, " http") || sign == ';' && last == '/' || sign == ',' && isDigit(last) && isDigit(next)
 }
+
+func isInk(r rune) bool { return !unicode.IsSpace(r) }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
@@ -77,10 +81,14 @@ func (s Separator) cells(row string) []string {
 
 // Cells splits a line by its own separator. A line whose quotes are not a table's is one cell.
 func Cells(line string) []string {
-	if !strings.ContainsAny(line, separators+`"`) {
-		return []string{line}
-	}
 	separator := SeparatorOf(line)
+	if !strings.Contains(line, `"`) { // spares the 4 KB of a reader for each line
+		cells := strings.Split(line, string(separator))
+		for i, cell := range cells {
+			cells[i] = strings.TrimLeftFunc(cell, unicode.IsSpace)
+		}
+		return cells
+	}
 	if _, err := separator.Reader(line).Read(); errors.Is(err, csv.ErrQuote) {
 		return []string{line}
 	}
