@@ -15,6 +15,9 @@ import (
 const (
 	MaxPageBytes   = 4 << 20
 	maxSingleBytes = 256 << 10
+	// Decoding a page of nothing but empty items would take hundreds of MB.
+	maxItems    = 100_000
+	maxXMLBytes = 512 << 10
 )
 
 // Answers of a status endpoint that list no mounts.
@@ -90,13 +93,14 @@ func capped(limit int) func(parse func([]byte) ([]Mount, error)) func(io.Reader)
 	return func(parse func([]byte) ([]Mount, error)) func(io.Reader) ([]Mount, error) {
 		return func(r io.Reader) ([]Mount, error) {
 			body, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+			size, body := len(body), bytes.TrimPrefix(body, []byte("\ufeff"))
 			switch {
-			case len(body) > limit:
+			case size > limit, size > maxItems && items(body) > maxItems:
 				return nil, ErrTooLarge
 			case err != nil:
 				return nil, err
 			}
-			return parse(bytes.TrimPrefix(body, []byte("\ufeff")))
+			return parse(body)
 		}
 	}
 }

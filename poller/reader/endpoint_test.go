@@ -78,6 +78,24 @@ func TestTheXSPFOfARealIcecast(t *testing.T) {
 	}
 }
 
+func TestAPageOfEmptyItemsIsNotDecoded(t *testing.T) {
+	many := func(item string) string { return strings.Repeat(item, 200_000) }
+	for _, c := range [][2]string{
+		{"/statistics", `{"a":"` + many(":") + `","streams":[` + many("0,") + "0]}"},
+		{"/statistics", "<SHOUTCASTSERVER>" + many("<a>")},
+		{"/api/nowplaying", "[" + many("{},") + "{}]"},
+	} {
+		if _, err := EndpointAt(mustURL(t, "http://h.example"+c[0])).Read(strings.NewReader(c[1])); !errors.Is(err, ErrTooLarge) {
+			t.Errorf("%s %.30s: %v", c[0], c[1], err)
+		}
+	}
+	stream := `{"id":1,"songtitle":"A, B, C"` + strings.Repeat(`,"listeners":0`, 20) + "}"
+	full := `{"streams":[` + strings.Repeat(stream+",", 9_999) + stream + "]}"
+	if mounts, err := EndpointAt(mustURL(t, "http://h.example/statistics")).Read(strings.NewReader(full)); len(mounts) != 10_000 {
+		t.Errorf("got %d mounts, %v", len(mounts), err)
+	}
+}
+
 type endless struct{ taken int }
 
 func (e *endless) Read(p []byte) (int, error) {

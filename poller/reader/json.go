@@ -24,6 +24,27 @@ func decodeJSON[T any](body []byte) (v T, err error) {
 	return v, nil
 }
 
+// items is about how many objects and elements of arrays body has, and 0 unless it begins as JSON.
+func items(body []byte) (n int) {
+	s := scanner{data: body}
+	if c := s.peek(); c != '{' && c != '[' {
+		return 0
+	}
+	for s.pos < len(body) {
+		switch body[s.pos] {
+		case '"':
+			s.quoted()
+			continue
+		case '{', '}', ',':
+			n++
+		case ':': // a member, whose comma or brace is no item
+			n--
+		}
+		s.pos++
+	}
+	return n
+}
+
 // dig follows a path such as "songs.0.title". A null on the way is an empty value; a missing key is not found.
 func dig(body json.RawMessage, path string) (value string, found bool) {
 	for key := range strings.SplitSeq(path, ".") {

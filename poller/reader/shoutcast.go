@@ -45,6 +45,9 @@ type shoutcastPage struct {
 func shoutcastStats(body []byte) ([]Mount, error) {
 	decode := decodeJSON[shoutcastPage]
 	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) {
+		if len(body) > maxXMLBytes {
+			return nil, ErrTooLarge
+		}
 		decode = decodeXML[shoutcastPage]
 	}
 	page, err := decode(body)
