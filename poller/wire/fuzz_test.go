@@ -25,7 +25,7 @@ func FuzzReadResponse(f *testing.F) {
 			if resp.Status < 200 || resp.Status > 999 || len(body) >= len(raw) {
 				t.Fatalf("got %+v with %d bytes", resp, len(body))
 			}
-			return fmt.Sprint(resp.Proto, resp.Status, resp.Reason, resp.Header, body, err)
+			return fmt.Sprint(resp.Proto, resp.Status, resp.Reason, resp.Header, string(body), err)
 		}
 		fuzztest.Frugal(t, len(raw), func() {
 			if whole, dripped := read(strings.NewReader(raw)), read(iotest.OneByteReader(strings.NewReader(raw))); whole != dripped {
