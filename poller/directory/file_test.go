@@ -81,6 +81,7 @@ func TestNoRowIsLostInSilence(t *testing.T) {
 		"#1 Hits,http://a.example/\n#http://b.example/,Old":            "#1 Hits http://a.example/",
 		"name,url\n#1 Hits,http://a.example/\n# Old,http://b.example/": "#1 Hits http://a.example/",
 		"12\" FM,http://a.example/":                                    "12\" FM http://a.example/",
+		"#Extra FM,http://a.example/":                                  "#Extra FM http://a.example/",
 		"url\nhttp://a.example/?a=1,2":                                 "a.example http://a.example/?a=1,2",
 		"http://a.example/\nname,url\nB,http://b.example/":             "B http://b.example/ | line 1: it stands above the header",
 	} {
@@ -125,6 +126,9 @@ func TestFieldsAreCleaned(t *testing.T) {
 	if want := `{"id":"db93a00f-9191-46ab-9e87-ec9b373b3eee","name":"a b","stream_url":"http://a.example/","country":"NL","tags":["pop","rock"],` +
 		`"bitrate":128,"is_hls":true,"votes":1234}`; string(got) != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	if f, err = Read(strings.NewReader("website;url\nwww.a.example;http://b.example")); err != nil || f.Stations[0].Homepage != "http://www.a.example/" {
+		t.Errorf("a home page without a scheme: %+v, %v", f, err)
 	}
 	for text, want := range map[string]string{"de": "DE", "ＤＥ.": "DE", "DEU": "DE", "uk": "GB", "germany": "DE", "Côte d’Ivoire": "CI", "XK": "XK", "EU": "", "276": "", "Atlantis": ""} {
 		if got := countryCode(text); got != want {

@@ -58,6 +58,9 @@ func (r *record) details() (d store.Details, err error) {
 	d.ResolvedURL, _ = streamurl.Parse(string(r.Resolved))
 	d.StatusURL, _ = streamurl.Parse(string(r.StatusURL))
 	d.Name, d.Homepage, d.Language, d.Codec = string(r.Name), string(r.Homepage), string(r.Languages), string(r.Codec)
+	if strings.HasPrefix(strings.ToLower(d.Homepage), "www.") {
+		d.Homepage = "http://" + d.Homepage
+	}
 	if d.Country = countryCode(string(r.CountryCode)); d.Country == "" {
 		d.Country = countryCode(string(r.Country))
 	}

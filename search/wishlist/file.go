@@ -31,7 +31,7 @@ func tooManyEntries(most int) error {
 }
 
 func artistColumn(headings []string) int {
-	return sheet.Column(headings, "artistnames", "artistname", "artist", "artists", "trackartist", "artistcredit", "performer",
+	return sheet.Column(headings, "artistnames", "artistname", "artist", "artists", "trackartist", "artistcredit", "performer", "band",
 		"interpret", "künstler", "artiste", "artista", "artiest")
 }
 

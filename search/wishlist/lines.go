@@ -38,10 +38,16 @@ func (l textLine) isPair() bool {
 	return len(l.cells) == 2 && !strings.HasPrefix(l.text, l.cells[0]+", ")
 }
 
-// withoutTitle drops a first row of one cell that an empty row of the spreadsheet sets apart from the table.
+// listHeadings stand over a list of one column.
+var listHeadings = []string{"title", "titles", "song", "songs", "track", "tracks", "wish", "wishes", "artisttitle", "artistsong"}
+
+// withoutTitle drops a first row of one cell that is a heading, or that an empty row of the spreadsheet sets apart from the table.
 func withoutTitle(filled []textLine, lines []string) []textLine {
-	if len(filled) > 1 && len(filled[0].cells) == 1 && len(filled[1].cells) > 1 && !dash.MatchString(filled[0].text) &&
-		emptyRow.MatchString(lines[filled[0].number]) {
+	if len(filled) < 2 || len(filled[0].cells) != 1 {
+		return filled
+	}
+	setApart := len(filled[1].cells) > 1 && !dash.MatchString(filled[0].text) && emptyRow.MatchString(lines[filled[0].number])
+	if setApart || slices.Contains(listHeadings, sheet.Heading(filled[0].text)) {
 		return filled[1:]
 	}
 	return filled

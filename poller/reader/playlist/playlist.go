@@ -41,7 +41,7 @@ func Detect(text string) Format {
 		switch {
 		case hasPrefix(line, "#EXT-X-TARGETDURATION"), hasPrefix(line, "#EXT-X-STREAM-INF"), hasPrefix(line, "#EXT-X-MEDIA"):
 			return HLS
-		case hasPrefix(line, "#EXT"):
+		case hasPrefix(line, "#EXTM3U"), hasPrefix(line, "#EXTINF"), strings.HasPrefix(line, "#EXT"): // not "#Extra FM"
 			format = M3U
 		case format == Unknown && isPLSLine(line):
 			return PLS
