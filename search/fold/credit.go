@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Artists gives the ArtistKey of everyone in a credit: first the whole lead, then each of its members and guests.
@@ -78,15 +79,15 @@ func nextBreak(s string) int {
 	return len(s)
 }
 
-// creditEnd is what may be left hanging between a lead and its guests.
-const creditEnd = " ([,-"
+// hangs tells what may be left between a lead and its guests.
+func hangs(r rune) bool { return r == '(' || r == '[' || r == ',' || r == '-' || unicode.IsSpace(r) }
 
-func trimCredit(s string) string { return cmp.Or(strings.TrimRight(s, creditEnd), s) }
+func trimCredit(s string) string { return cmp.Or(strings.TrimRightFunc(s, hangs), s) }
 
 // cutCredit parts a credit into its lead and its guests.
 func cutCredit(credit string) (lead, guests string) {
 	start, end := guestMark(credit, true)
-	lead = strings.TrimRight(credit[:max(start, 0)], creditEnd)
+	lead = strings.TrimRightFunc(credit[:max(start, 0)], hangs)
 	if lead == "" {
 		return trimCredit(credit), ""
 	}

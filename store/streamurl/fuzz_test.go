@@ -9,6 +9,7 @@ func FuzzURL(f *testing.F) {
 	f.Add(" HTTP://München.example.:80;a b%zz?sid=2&t=1#x", "../a?b")
 	f.Add("https://[::ffff:192.0.2.7]:8443/%61/", "//xn--mnchen-3ya.example/")
 	f.Add("http://１２７.0.0.1", "https://[2001:db8::7]")
+	f.Add("http://a.example/"+strings.Repeat("é", MaxLength/4), "")
 	f.Fuzz(func(t *testing.T, raw, ref string) {
 		base, err := Parse(raw)
 		if err != nil {

@@ -50,7 +50,10 @@ func Parse(raw string) (URL, error) {
 	if !strings.HasPrefix(target, "/") {
 		target = "/" + target
 	}
-	u.Target = escape(target)
+	// What is accepted is written down in this form, and must be accepted when it is read again.
+	if u.Target = escape(target); len(u.String()) > MaxLength {
+		return URL{}, fmt.Errorf("the URL has %d characters once encoded and the limit is %d", len(u.String()), MaxLength)
+	}
 	return u, nil
 }
 
