@@ -28,7 +28,7 @@ func Identify(artist, name string) Song {
 	}
 	lead = articleFirst(withoutGuests(articleFirst(lead), guests))
 	song := Song{Artist: lead, Name: name, Lead: lead, ArtistKey: artistKey(lead), NameKey: nameKey(name)}
-	if guests != "" && lead != "" {
+	if guests != "" && strings.TrimRightFunc(lead, hangs) != "" {
 		song.Artist = lead + " feat. " + guests
 	}
 	return song
