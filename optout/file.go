@@ -56,6 +56,9 @@ func ReadFile(r io.Reader) (File, error) {
 	if mail := asMail(data); mail != nil {
 		return readMail(mail)
 	}
+	if err := sheet.OtherFormat(string(data)); err != nil {
+		return File{}, refusef(ErrBadHost, "%v", err)
+	}
 	if bytes.IndexByte(data, 0) >= 0 {
 		return File{}, refusef(ErrBadHost, "the file is not text; save it as UTF-8 text, CSV or .eml")
 	}
@@ -86,16 +89,28 @@ func plausible(word string) (Target, bool) {
 	return t, icann || strings.Contains(suffix, ".")
 }
 
+func isTarget(cell string) bool {
+	_, ok := plausible(cell)
+	return ok
+}
+
 // words splits a line at spaces and separators, but leaves a URL's query and SHOUTcast's "/;" whole.
 func words(line string) (list []string) {
 	const separators = `,;|"<>，、`
+	until := func(text, stops string) int {
+		if i := strings.IndexAny(text, stops); i >= 0 {
+			return i
+		}
+		return len(text)
+	}
 	for field := range strings.FieldsSeq(line) {
+		lastURL := len(field) - strings.LastIndex(field, "://") // from the end, which stays where it is
 		for field != "" {
-			end := strings.IndexAny(field+",", separators)
+			end := until(field, separators)
 			word, rest := field[:end], field[end:]
 			inQuery := strings.Contains(word, "/") && strings.Contains(word, "?")
-			if (inQuery || strings.HasSuffix(word, "/") && strings.HasPrefix(rest, ";")) && !strings.Contains(rest, "://") {
-				end = strings.IndexAny(field+`"`, `"<>`)
+			if (inQuery || strings.HasSuffix(word, "/") && strings.HasPrefix(rest, ";")) && lastURL > len(rest) {
+				end = until(field, `"<>`)
 			}
 			if end > 0 {
 				list = append(list, field[:end])
