@@ -6,8 +6,7 @@ import (
 	"net/netip"
 	"strings"
 	"unicode"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/tuneping/tuneping/store/streamurl"
 )

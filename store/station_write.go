@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"uuid"
 
-	"github.com/google/uuid"
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/tuneping/tuneping/store/streamurl"
@@ -121,7 +121,7 @@ func merge(old *Station, d *Details) (*Station, Outcome) {
 	if old == nil {
 		st := &Station{Details: *d}
 		if st.ID == "" {
-			st.ID = uuid.NewString()
+			st.ID = uuid.New().String()
 		}
 		return st, Added
 	}

@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"strconv"
+	"uuid"
 
-	"github.com/google/uuid"
 	bolt "go.etcd.io/bbolt"
 )
 
@@ -58,8 +58,8 @@ func (s *Store) readTrack(tx *bolt.Tx, num TrackNum) *Track {
 	sp := readSpelling(tx, info, d)
 	t := &Track{Num: num, ID: id.String(), ArtistID: artistID.String(), Artist: sp.artist, Lead: sp.lead, Name: sp.name, Plays: int(info.plays)}
 	if info.asked == matched {
-		if mbid, err := uuid.FromBytes(tx.Bucket([]byte(matchesBucket)).Get(key32(num))); err == nil {
-			t.MBID = mbid.String()
+		if mbid := tx.Bucket([]byte(matchesBucket)).Get(key32(num)); len(mbid) == len(uuid.UUID{}) {
+			t.MBID = uuid.UUID(mbid).String()
 		}
 	}
 	return t

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"uuid"
 
-	"github.com/google/uuid"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tuneping/tuneping/poller/title"

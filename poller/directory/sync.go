@@ -2,12 +2,12 @@ package directory
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"log/slog"
 	"net"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/tuneping/tuneping/optout"
 	"github.com/tuneping/tuneping/poller/policy"
@@ -88,7 +88,7 @@ func (s *Syncer) sync(ctx context.Context, state *store.DirectoryState) (err err
 	for i := range f.Stations {
 		// An id of its own lets a station keep a corrected URL.
 		if d := &f.Stations[i]; d.ID == "" {
-			d.ID = uuid.NewSHA1(uuid.NameSpaceURL, []byte(d.URL.String())).String()
+			d.ID = idOf(d.URL.String())
 		}
 	}
 	chosen := s.Choice.choose(s.Store, f.Stations, whole)
@@ -107,4 +107,11 @@ func (s *Syncer) sync(ctx context.Context, state *store.DirectoryState) (err err
 		s.Alerts.Alert("directory", "The station directory shrank: "+state.Problem+".")
 	}
 	return nil
+}
+
+// idOf is a UUID of version 8, made from the URL.
+func idOf(url string) string {
+	sum := sha256.Sum256([]byte(url))
+	sum[6], sum[8] = sum[6]&0x0f|0x80, sum[8]&0x3f|0x80
+	return uuid.UUID(sum[:]).String()
 }

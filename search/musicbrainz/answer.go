@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/tuneping/tuneping/search/fold"
 	"github.com/tuneping/tuneping/store"
@@ -63,7 +62,7 @@ func choose(t *store.Track, hits []recording) store.Match {
 	best, least, releases, artist := miss, flaws(0), 0, ""
 	for _, r := range hits {
 		m, f, same := compare(t, r.named())
-		if !same || uuid.Validate(r.ID) != nil || r.isOtherVersion() {
+		if !same || !isUUID(r.ID) || r.isOtherVersion() {
 			continue
 		}
 		if id := r.Credit[0].Artist.ID; artist != "" && id != artist {
@@ -75,4 +74,9 @@ func choose(t *store.Track, hits []recording) store.Match {
 		}
 	}
 	return best
+}
+
+func isUUID(text string) bool {
+	_, err := uuid.Parse(text)
+	return err == nil
 }

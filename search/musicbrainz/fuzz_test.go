@@ -7,8 +7,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/google/uuid"
-
 	"github.com/tuneping/tuneping/internal/fuzztest"
 	"github.com/tuneping/tuneping/store"
 )
@@ -18,7 +16,7 @@ func FuzzDump(f *testing.F) {
 	f.Add("\ufeffMine\r\rRecording MBID;Recording Name;Artist Credit Name;\r" + mbid(2) + ";C;A\r;;\r")
 	f.Fuzz(func(t *testing.T, dump string) {
 		check := func(r row) error {
-			if uuid.Validate(r.mbid) != nil || !utf8.ValidString(r.credit) || !utf8.ValidString(r.title) {
+			if !isUUID(r.mbid) || !utf8.ValidString(r.credit) || !utf8.ValidString(r.title) {
 				t.Fatalf("got %+v", r)
 			}
 			return nil
@@ -41,7 +39,7 @@ func FuzzAnswer(f *testing.F) {
 		m := choose(&store.Track{Artist: s.Artist, Name: s.Name, Lead: s.Lead}, answer.Recordings)
 		fuzztest.OneLine(t, m.Artist, m.Name, m.Lead)
 		// A match may spell the track better, and never makes it another.
-		if spelled := identify(m.Artist + " - " + m.Name); m.MBID != "" && uuid.Validate(m.MBID) != nil ||
+		if spelled := identify(m.Artist + " - " + m.Name); m.MBID != "" && !isUUID(m.MBID) ||
 			m.Name != "" && (m.MBID == "" || spelled.NameKey != s.NameKey || spelled.ArtistKey != s.ArtistKey) {
 			t.Fatalf("%+v was matched with %+v", s, m)
 		}

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/google/uuid"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
@@ -52,7 +51,7 @@ func (c columns) read(cells []string) (row, error) {
 	switch r.score = uint32(score); {
 	case len(cells) < c.count:
 		return r, fmt.Errorf("%w: the row has %d of %d cells", errDamaged, len(cells), c.count)
-	case uuid.Validate(r.mbid) != nil:
+	case !isUUID(r.mbid):
 		return r, fmt.Errorf("%.50q is no recording_mbid", r.mbid)
 	case err != nil:
 		return r, fmt.Errorf("%.50q is no score", sheet.Cell(cells, c.score))
