@@ -56,7 +56,7 @@ type prober struct {
 func probe(ctx context.Context, g *gate.Gate, u streamurl.URL, client *wire.Client) trace.Report {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	r := &prober{gate: g, station: &store.Station{}, Report: trace.Report{Steps: []trace.Step{}, Redirects: []string{}}}
+	r := &prober{gate: g, station: &store.Station{}, Steps: []trace.Step{}, Redirects: []string{}}
 	r.visit = gate.Visit{URL: u, Patience: 2 * policy.RequestTimeout, Wire: client, Trace: func(step trace.Step) { r.Steps = append(r.Steps, step) }}
 	for _, st := range g.Store.Stations() {
 		if st.URL == u {

@@ -65,7 +65,7 @@ func checkBlocks(t *testing.T, sd side, plays []record) {
 }
 
 func FuzzRecords(f *testing.F) {
-	f.Add((&Station{Details: Details{ID: "a", Name: "A", Bitrate: 128, Tags: []string{"x", "y"}}}).encode())
+	f.Add((&Station{ID: "a", Name: "A", Bitrate: 128, Tags: []string{"x", "y"}}).encode())
 	f.Add((&storedTitle{station: 1, track: 300, raw: "\xe9", text: "é"}).encode())
 	f.Add(encodeBatch([]record{{station: 1, title: 2, first: 1e9, gap: 60}, {station: 1, title: 200, first: 1e9 - 1}}))
 	f.Add([]byte{0x7f, 0x7f})

@@ -71,7 +71,7 @@ func (w *rewrite) mergeRuns(sd side, add func([]record) error) error {
 	slices.SortFunc(plays, func(a, b record) int { return cmp.Compare(sd.owner(a), sd.owner(b)) })
 	var walkers []*walker
 	for _, seg := range w.inputs {
-		wk := &walker{seg: seg, unpacker: unpacker{side: sd}}
+		wk := &walker{seg: seg, side: sd}
 		if err := wk.advance(); err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ func (s *Store) endRework() error {
 	var run []record
 	for _, seg := range s.segments {
 		// A damaged file counts as far as it can be read.
-		for wk := (&walker{seg: seg, unpacker: unpacker{side: byStation}}); wk.advance() == nil && int64(wk.owner) < int64(len(counted)); {
+		for wk := (&walker{seg: seg, side: byStation}); wk.advance() == nil && int64(wk.owner) < int64(len(counted)); {
 			run = wk.appendRun(run[:0])
 			for _, p := range run {
 				if newestSealed[p.station] = max(newestSealed[p.station], p.first); counted[p.station] && int(p.title) < len(counts) {

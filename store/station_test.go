@@ -109,10 +109,8 @@ func TestCodecsRoundTripAndRefuseWhatIsCutShort(t *testing.T) {
 	for range 500 {
 		url := streamurl.URL{Scheme: text(), Host: text(), Port: uint16(random.Uint32()), Target: text()}
 		st := &Station{
-			Details: Details{
-				ID: text(), Name: text(), URL: url, StatusURL: url, Homepage: text(), Country: text(), Language: text(), Codec: text(),
-				Tags: []string{text(), text()}, Bitrate: random.Int(), HLS: random.IntN(2) == 0, Votes: -random.Int(), Clicks: random.Int(),
-			},
+			ID: text(), Name: text(), URL: url, StatusURL: url, Homepage: text(), Country: text(), Language: text(), Codec: text(),
+			Tags: []string{text(), text()}, Bitrate: random.Int(), HLS: random.IntN(2) == 0, Votes: -random.Int(), Clicks: random.Int(),
 			Corrected: Fields(random.IntN(64)), Followed: random.IntN(2) == 0, Removed: random.IntN(2) == 0, Retries: random.Int(),
 		}
 		encoded := st.encode()

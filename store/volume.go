@@ -74,7 +74,7 @@ func (v *Volume) ByHour(from time.Time) []int {
 func (seg *segment) eachPlay(visit func(record)) error {
 	var run []record
 	var b breath
-	for wk := (&walker{seg: seg, unpacker: unpacker{side: byStation}}); ; {
+	for wk := (&walker{seg: seg, side: byStation}); ; {
 		if err := wk.advance(); err != nil || wk.owner == endOfTime {
 			return err
 		}

@@ -82,8 +82,8 @@ func (c Config) showStation(ref StationRef) (Station, error) {
 func (c Config) describe(st *store.Station) (Station, error) {
 	if e := c.Store.ExclusionOf(st.Num); e != nil {
 		return Station{
-			Station: httpapi.Station{ID: st.ID, Name: st.Name, StreamURL: st.URL.String(), Tags: []string{}},
-			Health:  store.Health{State: StateOptedOut}, Exclusion: e, Why: "It opted out: " + Explain(e) + ".",
+			ID: st.ID, Name: st.Name, StreamURL: st.URL.String(), Tags: []string{},
+			State: StateOptedOut, Exclusion: e, Why: "It opted out: " + Explain(e) + ".",
 		}, nil
 	}
 	health, _, err := c.Store.StreamHealth().Get(st.URL.String())

@@ -14,7 +14,7 @@ import (
 // Connect returns a client for the admin routes and /v1 of a data directory: through the running server's
 // socket, or else to the same handler in this process. The host in its URLs is ignored.
 func Connect(ctx context.Context, dataDir string, log *slog.Logger) (client *http.Client, release func() error, err error) {
-	s, err := openServices(ctx, &settings{Config: Config{DataDir: dataDir, Log: log}}, store.Options{})
+	s, err := openServices(ctx, &settings{DataDir: dataDir, Log: log}, store.Options{})
 	if errors.Is(err, errRunning) {
 		client = clientOver(func(ctx context.Context) (net.Conn, error) { return dialSocket(ctx, dataDir) })
 		return client, func() error { client.CloseIdleConnections(); return nil }, nil

@@ -18,7 +18,7 @@ func historyShowCommand() *cobra.Command {
 			if err := span.check(); err != nil {
 				return err
 			}
-			q := admin.HistoryQuery{StationRef: admin.StationRef{Station: args[0]}, From: span.from.Time, To: span.to.Time, Limit: int(limit)}
+			q := admin.HistoryQuery{Station: args[0], From: span.from.Time, To: span.to.Time, Limit: int(limit)}
 			rows, err := call(cmd, admin.ShowHistory, q)
 			if err != nil {
 				return err

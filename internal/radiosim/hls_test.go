@@ -133,7 +133,7 @@ func TestAnyTitleSurvivesASegment(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		title := "A - " + rapid.StringN(0, 400, 1000).Draw(rt, "title")
 		for kind, read := range segmentReaders {
-			head, tail := (&mount{Mount: Mount{HLS: kind, Title: title}}).segment(rapid.Int64Range(0, 1e9).Draw(rt, "number"))
+			head, tail := (&mount{HLS: kind, Title: title}).segment(rapid.Int64Range(0, 1e9).Draw(rt, "number"))
 			if got := read(t, string(head)+string(tail)); got != title {
 				rt.Fatalf("kind %d gave %q", kind, got)
 			}

@@ -100,7 +100,7 @@ func (s *Service) create(c Change, admin bool) (o Owner, token string, err error
 	token, now := newID(26), time.Now().UTC().Truncate(time.Second)
 	row := listRow{
 		ID: newID(12), TokenHash: hash("token", token), FeedHash: hash("feed", feedKeyOf(token)), Admin: admin, Created: now, Opened: now,
-		Settings: Settings{Name: "My wishlist", CooldownMinutes: defaultCooldown, DailyCap: defaultDaily, TimeZone: "UTC"},
+		Name: "My wishlist", CooldownMinutes: defaultCooldown, DailyCap: defaultDaily, TimeZone: "UTC",
 	}
 	if admin {
 		row.DailyCap = defaultAdminDaily

@@ -114,7 +114,7 @@ func (s *Service) raise(p *store.Play, keys []string, made map[*alert]*list) {
 		}
 		// The narrowest wish speaks for all.
 		slices.SortFunc(wishes, func(a, b *wish) int { return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.ID, b.ID)) })
-		a := &alert{alertRow: alertRow{ID: id, Number: l.lastAlert() + 1, Wish: wishes[0].Wish, Station: p.Station.ID, First: p.First, Made: time.Now().UTC()}}
+		a := &alert{ID: id, Number: l.lastAlert() + 1, Wish: wishes[0].Wish, Station: p.Station.ID, First: p.First, Made: time.Now().UTC()}
 		for _, w := range wishes {
 			a.Wishes = append(a.Wishes, w.ID)
 		}

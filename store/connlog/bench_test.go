@@ -22,11 +22,10 @@ func fullHour(b *testing.B, l *Log) (added int) {
 	for i := range 46_000 {
 		server := uint64(10_500 * rng.Float64() * rng.Float64())
 		own := rand.New(rand.NewPCG(server, 3))
-		e := &endpoint{every: 60, Entry: Entry{
+		e := &endpoint{every: 60,
 			Addr:     netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, byte(own.Int()), byte(own.Int()), byte(own.Int())}), uint16(8000+rng.IntN(500))),
 			Host:     fmt.Sprintf("stream%d.%x.example", own.IntN(20), own.Uint64()>>16),
-			Endpoint: fmt.Sprintf("/%x.mp3", rng.Uint64()>>16), Bytes: 16_400,
-		}}
+			Endpoint: fmt.Sprintf("/%x.mp3", rng.Uint64()>>16), Bytes: 16_400}
 		if i%100 < 48 {
 			e.every, e.Endpoint, e.Bytes = 20, "/status-json.xsl", 800+rng.IntN(6000)
 		}

@@ -110,7 +110,7 @@ func readJournal(s *source, f filter) ([]series, error) {
 					if addresses[k.addr.Addr()] == nil {
 						addresses[k.addr.Addr()] = new(row)
 					}
-					builders[number] = &builder{series: series{key: k}, address: addresses[k.addr.Addr()]}
+					builders[number] = &builder{key: k, address: addresses[k.addr.Addr()]}
 				}
 			}
 			r := row{at: fr.first + d.int(), status: d.int(), bytes: d.int()}
