@@ -106,11 +106,11 @@ func (m *mount) extinf(number int64) string {
 
 // hlsPage answers for variants and segments.
 func (d web) hlsPage(s *Server, path string, r Request) (page, bool) {
-	cut := strings.LastIndexByte(path, '_')
-	if cut < 0 {
+	before, after, ok := strings.CutLast(path, "_")
+	if !ok {
 		return page{}, false
 	}
-	m, name := s.mount(path[:cut]), path[cut+1:]
+	m, name := s.mount(before), after
 	if m == nil || m.HLS == NoHLS {
 		return page{}, false
 	}
