@@ -3,11 +3,14 @@ package directory
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/tuneping/tuneping/store/sheet"
 )
 
 const formatJSON = "JSON"
@@ -18,19 +21,19 @@ func (f *File) readJSON(in *bufio.Reader) error {
 	f.Format, f.unit = formatJSON, "record"
 	start, _ := in.Peek(4 << 10)
 	array := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
-	decoder, count := json.NewDecoder(in), 0
+	decoder, count := jsontext.NewDecoder(in, sheet.LenientJSON()), 0
 	fail := func(err error) error { return fmt.Errorf("at record %d, %w", count+1, damaged(err)) }
 	if array {
-		_, _ = decoder.Token() // the bracket just seen
+		_, _ = decoder.ReadToken() // the bracket just seen
 	}
-	for decoder.More() {
+	for kind := decoder.PeekKind(); kind != jsontext.KindInvalid && kind != jsontext.KindEndArray; kind = decoder.PeekKind() {
 		var item struct {
 			record
 			Data     []record `json:"data"`
 			Stations []record `json:"stations"`
 		}
-		if err := decoder.Decode(&item); err != nil {
-			if _, wrong := errors.AsType[*json.UnmarshalTypeError](err); wrong {
+		if err := json.UnmarshalDecode(decoder, &item); err != nil {
+			if _, wrong := errors.AsType[*json.SemanticError](err); wrong {
 				return fmt.Errorf("record %d is not a station; give an array of objects, each with a url", count+1)
 			}
 			return fail(err)
@@ -47,12 +50,12 @@ func (f *File) readJSON(in *bufio.Reader) error {
 		}
 	}
 	if array {
-		if _, err := decoder.Token(); err != nil {
+		if _, err := decoder.ReadToken(); err != nil {
 			return fail(err)
 		}
 	}
 	// Reading to the end also checks the gzip checksum.
-	if _, err := decoder.Token(); err == nil {
+	if _, err := decoder.ReadToken(); err == nil {
 		return fail(errors.New("more follows the end of the list"))
 	} else if !errors.Is(err, io.EOF) {
 		return fail(err)
@@ -67,12 +70,12 @@ func (v *value) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '"':
 		if bytes.IndexByte(data, '\\') >= 0 {
-			return json.Unmarshal(data, (*string)(v))
+			return json.Unmarshal(data, (*string)(v), sheet.LenientJSON())
 		}
 		*v = value(data[1 : len(data)-1])
 	case '[':
 		var items []value
-		if err := json.Unmarshal(data, &items); err != nil {
+		if err := json.Unmarshal(data, &items, sheet.LenientJSON()); err != nil {
 			return err
 		}
 		var joined strings.Builder

@@ -4,7 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -52,13 +53,13 @@ func openCSV(text io.Reader) (rows, error) {
 
 // object is a line of an export, or a row of the API.
 type object struct {
-	StationID      string          `json:"station_id"`
-	Station        json.RawMessage `json:"station"`
-	ObservedAt     scalar          `json:"observed_at"`
-	ConfirmedAt    scalar          `json:"confirmed_at"`
-	RawTitle       *scalar         `json:"raw_title"`
-	Base64         string          `json:"raw_title_base64"`
-	Classification string          `json:"classification"`
+	StationID      string         `json:"station_id"`
+	Station        jsontext.Value `json:"station"`
+	ObservedAt     scalar         `json:"observed_at"`
+	ConfirmedAt    scalar         `json:"confirmed_at"`
+	RawTitle       *scalar        `json:"raw_title"`
+	Base64         string         `json:"raw_title_base64"`
+	Classification string         `json:"classification"`
 }
 
 // scalar is a string, or a number as it was written.
@@ -72,15 +73,17 @@ func (s *scalar) UnmarshalJSON(text []byte) error {
 	if !utf8.Valid(text) { // the decoder would replace the bytes for good
 		return errors.New("its text is not UTF-8; save the file as UTF-8")
 	}
-	return json.Unmarshal(text, (*string)(s))
+	return json.Unmarshal(text, (*string)(s), sheet.LenientJSON())
 }
 
 func (o *object) cells(decoding error) (cells, error) {
 	var station struct{ ID string }
 	if o.StationID == "" {
-		_ = json.Unmarshal(o.Station, &station) // without an id the row is refused
+		_ = json.Unmarshal(o.Station, &station, sheet.LenientJSON()) // without an id the row is refused
 	}
 	switch {
+	case errors.Is(decoding, io.ErrUnexpectedEOF), errors.Is(decoding, io.EOF):
+		return cells{}, errors.New("its JSON does not end, as in a file that is cut short")
 	case decoding != nil:
 		return cells{}, fmt.Errorf("it is not a play in JSON: %w", decoding)
 	case o.RawTitle == nil:
@@ -96,7 +99,7 @@ func openJSONLines(text io.Reader) (rows, error) {
 		for at.n++; lines.Scan(); at.n++ {
 			if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
 				var o object
-				row, err := o.cells(json.Unmarshal(line, &o))
+				row, err := o.cells(json.Unmarshal(line, &o, sheet.LenientJSON()))
 				return row, at, cmp.Or(lines.Err(), err)
 			}
 		}
@@ -109,25 +112,19 @@ func openJSONLines(text io.Reader) (rows, error) {
 
 func openJSONArray(text io.Reader) (rows, error) {
 	limited := &io.LimitedReader{R: text, N: sheet.MaxRow}
-	decoder, at := json.NewDecoder(limited), place{unit: "record"}
-	_, err := decoder.Token()
+	decoder, at := jsontext.NewDecoder(limited, sheet.LenientJSON()), place{unit: "record"}
+	_, err := decoder.ReadToken()
 	return func() (cells, place, error) {
 		at.n, limited.N = at.n+1, sheet.MaxRow
-		if !decoder.More() {
-			if _, err := decoder.Token(); err != nil {
-				return cells{}, at, errors.New("the array is not closed, as in a file that is cut short")
-			}
-			if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		if decoder.PeekKind() == jsontext.KindEndArray {
+			_, _ = decoder.ReadToken() // the bracket just seen
+			if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 				return cells{}, at, errors.New("there is more after the array")
 			}
 			return cells{}, at, io.EOF
 		}
 		var o object
-		err := decoder.Decode(&o)
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
-		row, err := o.cells(err)
+		row, err := o.cells(json.UnmarshalDecode(decoder, &o))
 		return row, at, err
 	}, err
 }
