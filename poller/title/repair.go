@@ -140,8 +140,13 @@ func tidy(text string) string {
 	return norm.NFC.String(text)
 }
 
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
 // OneLine gives valid UTF-8 with single spaces and no control, byte-order or text-direction characters.
 func OneLine(text string) string {
+	if strings.Contains(text, "\x1b[") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsControl(r):

@@ -91,3 +91,9 @@ func TestDifferentTitlesAreNotTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestATerminalsColoursAreNoPartOfATitle(t *testing.T) {
+	if got := Repair("\x1b[1;32mWren - Kiln [2m]\x1b[0m", Station{}); got != "Wren - Kiln [2m]" {
+		t.Errorf("got %q", got)
+	}
+}

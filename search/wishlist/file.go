@@ -139,6 +139,7 @@ func readTable(t *sheet.Table, add func(NewWish) error) error {
 		switch {
 		case err != nil:
 		case title >= 0 && n.Title+n.Text == "": // a track that was withdrawn; its artist was not wished for
+		case artist >= 0 && n.Artist+n.Text == "" && slices.Contains([]string{"total", "grandtotal", "sum", "summe", "gesamt"}, sheet.Heading(n.Title)):
 		default:
 			err = add(n)
 		}

@@ -51,6 +51,7 @@ func TestEveryKindOfFileGivesTheSameWishes(t *testing.T) {
 		"sep=;\nMy scrobbles;;;\nJanuary\nBrüme;An Album;Café Vide;31 Jan 2021 12:34;\nSalt, Wren & Tern;;Kiln;30 Jan 2021 09:00;\n",
 		"Brüme,An Album,Café Vide,\n\"Salt, Wren & Tern\",,Kiln,30 Jan 2021 09:00\n",
 		"sep=;\nMy songs;\n;\nBrüme;Café Vide\nSalt, Wren & Tern;Kiln", "```\nBrüme,Café Vide\n\"Salt,\nWren & Tern\",Kiln\n```",
+		"Title,Artist,Seconds\nCafé Vide,Brüme,200\nKiln,\"Salt, Wren & Tern\",100\nTotal,,300",
 		"Artist - Title\n" + plain, "Song;Band\nCafé Vide;Brüme\nKiln;Salt, Wren & Tern",
 		"| Künstler | Titel |\n|---|---|\n| Brüme | Café Vide |\n| Salt, Wren & Tern | Kiln |",
 		"Name\tArtist\tAlbum\rCafé Vide\tBrüme\t12\" Mixes\rKiln\tSalt, Wren & Tern\t\"A\nB\"",
