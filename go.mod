@@ -2,6 +2,9 @@ module github.com/tuneping/tuneping
 
 go 1.27.0
 
+// Among classical key exchanges, X25519 goes first. P-384 would double the cost of polling, and add to the stations' own.
+godebug tlsdemote256ecc=0
+
 require (
 	code.dny.dev/ssrf v0.3.0
 	github.com/BurntSushi/toml v1.6.0

@@ -41,7 +41,7 @@ func (m tlsMemory) config(u streamurl.URL) *tls.Config {
 		// VerifyConnection does what this switches off, for resumed connections too.
 		InsecureSkipVerify: true,
 		VerifyConnection:   func(state tls.ConnectionState) error { return m.verify(state.PeerCertificates, u.Host) },
-		// Titles are public, and a post-quantum key share would add 2 KB to every read.
+		// Titles are public, and a post-quantum key share would add 2 KB to every read. go.mod sets their order.
 		CurvePreferences:   []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384},
 		ClientSessionCache: originSessions{m.sessions, u.Authority()},
 	}

@@ -58,3 +58,21 @@ func TestNoRequestGoesToAServerWithAnUnknownCertificate(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheCheapKeyExchangeIsOfferedFirstAndADearOneStillWorks(t *testing.T) {
+	for want, accepted := range map[tls.CurveID][]tls.CurveID{tls.X25519: nil, tls.CurveP384: {tls.CurveP384}} {
+		server := httptest.NewUnstartedServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			if r.TLS.CurveID != want || r.TLS.HelloRetryRequest != (accepted != nil) {
+				t.Errorf("got %v, with a second hello: %v; want %v", r.TLS.CurveID, r.TLS.HelloRetryRequest, want)
+			}
+		}))
+		server.TLS = &tls.Config{CurvePreferences: accepted}
+		server.StartTLS()
+		roots := x509.NewCertPool()
+		roots.AddCert(server.Certificate())
+		if _, err := get(t, NewClient(Config{Allow: allow(t, "127.0.0.0/8"), RootCAs: roots}), server.URL); err != nil {
+			t.Error(err)
+		}
+		server.Close()
+	}
+}
