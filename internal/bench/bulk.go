@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// bulk times the long commands on the large history, with no server running. Export and import take its last day.
+// bulk times the long commands on the large history, with no server running. Export and import take six hours of it.
 func (b *bench) bulk() error {
 	songs, songsErr := b.catalogue(b.scaled(fullTracks))
 	records, stations, err := b.records()
@@ -21,7 +21,7 @@ func (b *bench) bulk() error {
 	data, err := b.copyOfHistory(stations, songs)
 	file := func(name string) string { return filepath.Join(b.work, name) }
 	clean := func() error {
-		return errors.Join(os.RemoveAll(file("other")), os.RemoveAll(file("day.csv")), os.RemoveAll(file("backup")), os.RemoveAll(file("restored")))
+		return errors.Join(os.RemoveAll(file("other")), os.RemoveAll(file("plays.csv")), os.RemoveAll(file("backup")), os.RemoveAll(file("restored")))
 	}
 	if err = errors.Join(err, clean()); err != nil {
 		return err
@@ -30,8 +30,8 @@ func (b *bench) bulk() error {
 	rows := []string{"command\tseconds\tpeak anonymous MB"}
 	for _, job := range [][]string{
 		{"station import", stations, "--data", file("other")},
-		{"history export", "--from", "24h", "--output", file("day.csv"), "--data", data},
-		{"history import", file("day.csv"), "--data", file("other")},
+		{"history export", "--from", "30h", "--to", "24h", "--output", file("plays.csv"), "--data", data},
+		{"history import", file("plays.csv"), "--data", file("other")},
 		{"backup", file("backup"), "--data", data},
 		{"restore", file("backup"), "--data", file("restored")},
 		{"check", "--data", data},
@@ -53,6 +53,7 @@ func (b *bench) bulk() error {
 			return fmt.Errorf("%s: %w", job[0], err)
 		}
 		rows = append(rows, fmt.Sprintf("%s\t%.1f\t%.0f", job[0], time.Since(start).Seconds(), peak))
+		fmt.Fprintln(os.Stderr, rows[len(rows)-1]) // as progress
 	}
 	table(rows...)
 	return nil

@@ -27,6 +27,9 @@ func Identify(artist, name string) Song {
 		lead = strings.TrimSpace(shorter)
 	}
 	lead = articleFirst(withoutGuests(articleFirst(lead), guests))
+	if guests != "" {
+		lead = trimCredit(lead) // moving its article may have put a sign last
+	}
 	song := Song{Artist: lead, Name: name, Lead: lead, ArtistKey: artistKey(lead), NameKey: nameKey(name)}
 	if guests != "" && strings.TrimRightFunc(lead, hangs) != "" {
 		song.Artist = lead + " feat. " + guests
