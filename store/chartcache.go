@@ -150,9 +150,10 @@ func (s *Store) refreshCharts(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-warm.C:
-			s.remakeCharts(ctx, ready[made%len(ready)], time.Now())
+			began := time.Now()
+			s.remakeCharts(ctx, ready[made%len(ready)], began)
 			if made++; made < len(ready) {
-				warm.Reset(firstAfter)
+				warm.Reset(firstAfter + 4*time.Since(began)) // a start is busy enough
 			} else {
 				warm.Reset(keepWarm / time.Duration(len(ready)))
 			}

@@ -21,7 +21,7 @@ import (
 const (
 	searches, requests, commands = 1000, 200, 10
 	// The first reads of all stations take discovering; a restart has read most again after settling.
-	discovering, settling = 5 * time.Minute, 2 * time.Minute
+	discovering, settling = 5 * time.Minute, 4 * time.Minute
 )
 
 type times []time.Duration
@@ -158,7 +158,7 @@ func samples(s *server, w *world, random *rand.Rand) (list []heard, err error) {
 }
 
 func (b *bench) timeInterfaces(s *server, w *world, data string, plain, typos []string) (rows []string, search times, err error) {
-	if err := b.sleep(settling); err != nil {
+	if err := b.sleep(max(time.Duration(b.scale*float64(settling)), time.Minute)); err != nil {
 		return nil, nil, err
 	}
 	go b.saveProfiles(s, "serve", time.Minute)
