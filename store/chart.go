@@ -71,12 +71,14 @@ type tally struct {
 	scores  []standing
 	repeats []repeats
 	breath  breath
+	// atLeisure reports that nobody is waiting for it.
+	atLeisure func() bool
 }
 
 type repeats struct{ last, quick uint32 }
 
 func (s *Store) newTally(c *charts) *tally {
-	t := &tally{scan: s.newStationScan(), charts: c}
+	t := &tally{scan: s.newStationScan(), charts: c, atLeisure: func() bool { return s.charts.waiting.Load() == 0 }}
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	t.titles, t.tracks, t.place = s.dict.titles, s.dict.tracks, make([]uint32, len(s.dict.tracks))
@@ -89,7 +91,7 @@ func (t *tally) stations(nums []StationNum, visit func(standing)) {
 		for _, st := range t.station(plays) {
 			visit(st)
 		}
-		t.breath.take()
+		t.breath.take(t.atLeisure())
 	})
 }
 
@@ -193,7 +195,7 @@ func (s *Store) makeCharts(ctx context.Context, kind chartKind) *charts {
 			}
 		}
 	}
-	c.took = time.Since(c.made)
+	c.took = time.Since(c.made) - t.breath.rested
 	return c
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -39,21 +40,24 @@ type ChartEntry struct {
 }
 
 type chartCache struct {
-	making chan struct{} // one pass at a time
-	wanted chan chartKind
-	mu     *sync.Mutex // kept and all that is in it
-	kept   *simplelru.LRU[chartKind, *charts]
+	making  chan struct{} // one pass at a time
+	wanted  chan chartKind
+	waiting *atomic.Int32 // visitors
+	mu      *sync.Mutex   // kept and all that is in it
+	kept    *simplelru.LRU[chartKind, *charts]
 }
 
 func newChartCache() chartCache {
 	kept, _ := simplelru.NewLRU[chartKind, *charts](chartsKept, nil) // it fails only for a size below one
-	return chartCache{making: make(chan struct{}, 1), wanted: make(chan chartKind, chartsKept), mu: new(sync.Mutex), kept: kept}
+	return chartCache{making: make(chan struct{}, 1), wanted: make(chan chartKind, chartsKept), waiting: new(atomic.Int32), mu: new(sync.Mutex), kept: kept}
 }
 
 // Chart ranks by the number of stations, and then by plays, leaving out those of a station that loops the entry.
 // It also returns when the plays were counted.
 func (s *Store) Chart(ctx context.Context, q ChartQuery) (entries []ChartEntry, asOf time.Time, err error) {
 	kind, country := chartKind{min(max(q.Days, 1), MaxChartDays), q.Artists}, strings.ToUpper(q.Country)
+	s.charts.waiting.Add(1)
+	defer s.charts.waiting.Add(-1)
 	var keys []uint32
 	read := func(c *charts) {
 		s.follow(c)
@@ -150,10 +154,9 @@ func (s *Store) refreshCharts(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-warm.C:
-			began := time.Now()
-			s.remakeCharts(ctx, ready[made%len(ready)], began)
+			s.remakeCharts(ctx, ready[made%len(ready)], time.Now())
 			if made++; made < len(ready) {
-				warm.Reset(firstAfter + 4*time.Since(began)) // a start is busy enough
+				warm.Reset(firstAfter)
 			} else {
 				warm.Reset(keepWarm / time.Duration(len(ready)))
 			}

@@ -47,12 +47,17 @@ func (v *Volume) ByHour(from time.Time) []int {
 		}
 		if began := time.Now(); !known || f.version != version && !began.Before(f.restsTil) {
 			f = fileVolume{version: version}
+			var b breath
+			plays := 0
 			_ = seg.eachPlay(func(p record) { // a damaged file is named elsewhere
+				if plays++; plays%8192 == 0 {
+					b.take(true)
+				}
 				if counted(p.station) {
 					f.hours[(p.first-seg.start)/hour%24]++
 				}
 			})
-			if took := time.Since(began); took > cheap {
+			if took := time.Since(began) - b.rested; took > cheap {
 				f.restsTil = began.Add(rest * took)
 			}
 		}
@@ -73,12 +78,10 @@ func (v *Volume) ByHour(from time.Time) []int {
 // eachPlay visits every play of the file, station by station.
 func (seg *segment) eachPlay(visit func(record)) error {
 	var run []record
-	var b breath
 	for wk := (&walker{seg: seg, side: byStation}); ; {
 		if err := wk.advance(); err != nil || wk.owner == endOfTime {
 			return err
 		}
-		b.take()
 		run = wk.appendRun(run[:0])
 		for _, p := range run {
 			visit(p)

@@ -183,7 +183,7 @@ func (b *bench) timeInterfaces(s *server, w *world, data string, plain, typos []
 		var t times
 		t, err = timed(n, func(i int) error {
 			_, err := fetch(http.DefaultClient, s.url+fill(route, i, url.QueryEscape))
-			if err != nil && strings.Contains(err.Error(), "404") { // it has opted out since
+			if err != nil && (strings.Contains(err.Error(), "404 Not Found") || strings.Contains(err.Error(), "no such track")) { // it has opted out since
 				return nil
 			}
 			return err

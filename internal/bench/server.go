@@ -64,10 +64,11 @@ func fetch(client *http.Client, url string) ([]byte, error) {
 		return nil, err
 	}
 	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
 	if resp.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answered %s", url, resp.Status)
+		return nil, fmt.Errorf("%s answered %s: %.200s", url, resp.Status, body)
 	}
-	return io.ReadAll(resp.Body)
+	return body, err
 }
 
 // usage is what a process has taken so far.
