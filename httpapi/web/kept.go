@@ -10,13 +10,14 @@ import (
 // A slow one is made again in the background, after a rest in proportion, so it must name no station.
 type kept[T any] struct {
 	make func() (T, error)
-	// patience, if set, is how long a visitor waits for the first. After that the page goes without.
+	// patience, if set, is how long visitors wait for the first, in all. After that the page goes without.
 	patience time.Duration
 
 	mu       sync.Mutex
 	value    T
 	restsTil time.Time // zero while it is quick
 	making   chan struct{}
+	began    time.Time
 	err      error
 }
 
@@ -24,14 +25,14 @@ func (k *kept[T]) get() (T, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.making == nil && time.Now().After(k.restsTil) {
-		k.making = make(chan struct{})
+		k.making, k.began = make(chan struct{}), time.Now()
 		go k.remake()
 	}
 	if made := k.making; k.restsTil.IsZero() {
 		k.mu.Unlock()
 		select {
 		case <-made:
-		case <-time.After(cmp.Or(k.patience, time.Hour)):
+		case <-time.After(cmp.Or(k.patience, time.Hour) - time.Since(k.began)):
 		}
 		k.mu.Lock()
 	}
