@@ -195,7 +195,9 @@ func (s *Store) makeCharts(ctx context.Context, kind chartKind) *charts {
 			}
 		}
 	}
-	c.took = time.Since(c.made) - t.breath.rested
+	if !s.Small() {
+		c.took = time.Since(c.made) - t.breath.rested
+	}
 	return c
 }
 

@@ -92,6 +92,13 @@ func (s *Store) MostOnAir(country string, limit int) (list []HeardOn, err error)
 	return list, err
 }
 
+// Small reports that any pass over the store is quick, however long a busy machine makes one take. Its results need not be kept.
+func (s *Store) Small() bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return len(s.slots) < 500 && len(s.dict.titles) < 10_000 && s.dict.plays < 10_000
+}
+
 // Totals is the size of what is shown.
 type Totals struct {
 	Stations, OnAir, Tracks int

@@ -57,7 +57,7 @@ func (v *Volume) ByHour(from time.Time) []int {
 					f.hours[(p.first-seg.start)/hour%24]++
 				}
 			})
-			if took := time.Since(began) - b.rested; took > cheap {
+			if took := time.Since(began) - b.rested; took > cheap && !v.s.Small() {
 				f.restsTil = began.Add(rest * took)
 			}
 		}

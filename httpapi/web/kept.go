@@ -10,6 +10,8 @@ import (
 // A slow one is made again in the background, after a rest in proportion, so it must name no station.
 type kept[T any] struct {
 	make func() (T, error)
+	// small, if set, overrules the time that it took.
+	small func() bool
 	// patience, if set, is how long visitors wait for the first, in all. After that the page goes without.
 	patience time.Duration
 
@@ -28,11 +30,11 @@ func (k *kept[T]) get() (T, error) {
 		k.making, k.began = make(chan struct{}), time.Now()
 		go k.remake()
 	}
-	if made := k.making; k.restsTil.IsZero() {
+	if made, left := k.making, cmp.Or(k.patience, time.Hour)-time.Since(k.began); k.restsTil.IsZero() {
 		k.mu.Unlock()
 		select {
 		case <-made:
-		case <-time.After(cmp.Or(k.patience, time.Hour) - time.Since(k.began)):
+		case <-time.After(left):
 		}
 		k.mu.Lock()
 	}
@@ -44,6 +46,9 @@ func (k *kept[T]) remake() {
 	start := time.Now()
 	v, err := k.make()
 	took := time.Since(start)
+	if k.small != nil && k.small() {
+		took = 0
+	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.value, k.err, k.restsTil = v, err, (time.Time{}); err == nil && took > quick {

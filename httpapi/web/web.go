@@ -137,6 +137,7 @@ func newSite(c Config) (s *site, err error) {
 	s.manual = sync.OnceValue(func() docsView { return newManual(c.API) })
 	volume := c.Store.NewVolume()
 	s.census.make = func() (census, error) { return takeCensus(c.Store) }
+	s.census.small, s.volume.small = c.Store.Small, c.Store.Small
 	s.volume.patience = time.Second / 2
 	s.volume.make = func() ([]bars, error) { return volumeCharts(volume), nil }
 	if s.origins, err = originProtection(c.Instance.PublicURL); err != nil {
