@@ -46,13 +46,13 @@ func TestAKillLosesNothingThatWasShownOrAcknowledged(t *testing.T) {
 	k := &killed{tuneping: newTuneping(t), radio: radio.URL, scratch: t.TempDir(), shown: map[string][]row{}}
 	k.run("wishlist", "create", "Mine")
 	k.serve()
-	interrupted := 0
-	for round := range rounds {
+	interrupted, round := 0, 0
+	for ; round < rounds || interrupted == 0 && round < rounds+20; round++ { // a kill may fall between two commands
 		interrupted += k.round(round, rand.New(rand.NewPCG(1, uint64(round))))
 		k.serve()
 		k.verify(round)
 	}
-	t.Logf("%d kills cut %d commands short; %d opt-outs and %d wishes were acknowledged", rounds, interrupted, len(k.out), len(k.wishes))
+	t.Logf("%d kills cut %d commands short; %d opt-outs and %d wishes were acknowledged", round, interrupted, len(k.out), len(k.wishes))
 	if interrupted == 0 {
 		t.Error("no kill came during a command")
 	}
