@@ -35,6 +35,10 @@ func capture(t *testing.T, port uint16) (fd int) {
 	}
 	must(t, unix.SetsockoptSockFprog(fd, unix.SOL_SOCKET, unix.SO_ATTACH_FILTER, &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}))
 	must(t, unix.SetsockoptTimeval(fd, unix.SOL_SOCKET, unix.SO_RCVTIMEO, &unix.Timeval{Usec: 100_000}))
+	// The default holds about a hundred packets, and drops the rest while a busy machine keeps the test waiting.
+	if unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUFFORCE, 8<<20) != nil {
+		must(t, unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF, 8<<20))
+	}
 	const loopbackIndex = 1
 	ipv4 := byteorder.NativeEndian.Uint16([]byte{8, 0})
 	must(t, unix.Bind(fd, &unix.SockaddrLinklayer{Protocol: ipv4, Ifindex: loopbackIndex}))
